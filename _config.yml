@@ -37,6 +37,10 @@ sphinx:
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
+    html_copy_source: false  # the students' folder has the notebooks, without solutions
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     html_context:
       default_mode: auto
     mathjax3_config:
@@ -47,6 +51,7 @@ sphinx:
         text: envirobook
         alt_text: ""
       navbar_persistent: []  # otherwise the search bar is doubled and the menu is dead
+      use_download_button: false
       use_fullscreen_button: false
       toc_title: On this page
       pygments_light_style: a11y-high-contrast-light

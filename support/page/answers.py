@@ -35,13 +35,7 @@ def verdict(answer: Any, key: str, digits: int = 2) -> str:
     """
     if answer is None or answer is ...:
         return "blank"
-    readings = [answer]
-    if isinstance(answer, Real):
-        # A value on a rounding boundary, such as 0.125, may be rounded either way.
-        nudge = 10.0**-digits / 20
-        readings += [answer - nudge, answer + nudge]
-    right = any(fingerprint(reading, digits) == key for reading in readings)
-    return "correct" if right else "wrong"
+    return "correct" if _accepted(answer, key, digits) else "wrong"
 
 
 def check(answer: Any, *, key: str, hint: str, digits: int = 2) -> None:
@@ -53,12 +47,35 @@ def check(answer: Any, *, key: str, hint: str, digits: int = 2) -> None:
         f"{MARKDOWN.renderInline(advice)}</p>",
         MESSAGES[outcome] + advice,
         check=outcome,
+        # What the site needs to check its readers' answers, once this one is right.
+        exercise={
+            "kind": _kind(answer),
+            "accepted": _accepted(answer, key, digits),
+            "digits": digits,
+            "hint": hint,
+        },
     )
 
 
-def _spelling(answer: Any, digits: int) -> str:
+def _accepted(answer: Any, key: str, digits: int) -> list[str]:
+    """Return the spellings of `answer` that have the fingerprint `key`."""
+    readings = [answer]
+    if isinstance(answer, Real):
+        # A value on a rounding boundary, such as 0.125, may be rounded either way.
+        nudge = 10.0**-digits / 20
+        readings += [answer - nudge, answer + nudge]
+    return [_spelling(x, digits) for x in readings if fingerprint(x, digits) == key]
+
+
+def _kind(answer: Any) -> str:
     if isinstance(answer, Real) and math.isfinite(answer):
+        return "number"
+    return "set" if np.iterable(answer) and not isinstance(answer, str) else "word"
+
+
+def _spelling(answer: Any, digits: int) -> str:
+    if _kind(answer) == "number":
         return f"{float(answer):z.{digits}f}"
-    if np.iterable(answer) and not isinstance(answer, str):
+    if _kind(answer) == "set":
         return ",".join(sorted(_spelling(item, digits) for item in answer))
     return str(answer).strip().casefold()

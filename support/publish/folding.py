@@ -2,12 +2,22 @@
 
 import ast
 import re
+from html import escape
 from itertools import groupby
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from support.publish.execute import recorded
+
 DISPLAY_CALL = re.compile(r"page\.(figure|slider)|paper\.\w+")
+OPTION = re.compile(r"(?m)^- (\*\*)?\(([a-z])\)(?:\*\*)? (.*(?:\n +.*)*)")
+# book/_static/book.js checks what is typed here.
+FIELD = """<form class="eb-try" data-kind="{kind}" data-digits="{digits}" \
+data-accepted="{accepted}"><label>Your answer <input autocomplete="off" \
+autocapitalize="off" spellcheck="false" placeholder="{form}"></label> \
+<button>Check</button><output></output></form>"""
+FORMS = {"number": "a number", "word": "a word or name", "set": "items, with commas"}
 
 
 def fold(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -17,7 +27,13 @@ def fold(cells: list[NotebookNode]) -> list[NotebookNode]:
         group = list(run)
         for cell in group:
             tag_for_folding(cell)
-        shown += _fold_answer(group) if is_answer else _join_folds(group)
+        if not is_answer:
+            shown += _join_folds(group)
+        elif OPTION.match(group[0].source):
+            shown[-1].source = _choices(shown[-1].source, group[0].source)
+            shown += _details("Solution", group)
+        else:
+            shown += _exercise(group)
     return shown
 
 
@@ -75,19 +91,35 @@ def _join_folds(cells: list[NotebookNode]) -> list[NotebookNode]:
     return joined
 
 
-def _fold_answer(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """Fold a solution with its self-check, and offer the check's hint before it."""
-    hints = [
-        part
-        for cell in cells
-        for statement in _statements(cell)
-        for node in ast.walk(statement)
-        if isinstance(node, ast.keyword) and node.arg == "hint"
-        if isinstance(node.value, ast.Constant)
-        for part in _details("Hint", [new_markdown_cell(node.value.value)])
-    ]
-    title = "Answer" if cells[0].cell_type == "markdown" else "Solution"
-    return hints + _details(title, cells)
+def _exercise(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Turn a self-check into a field and a hint, and fold the solution after them."""
+    shown, solution = [], []
+    for cell in cells:
+        checks = recorded(cell.get("outputs", []), "exercise")
+        for check in checks:
+            form, accepted = FORMS[check["kind"]], escape(check["accepted"][0])
+            field = FIELD.format_map(check | {"form": form, "accepted": accepted})
+            hint = _details("Hint", [new_markdown_cell(check["hint"])])
+            shown += [new_markdown_cell(field), *hint]
+        if not checks:
+            solution.append(cell)
+    return shown + _details("Solution", solution)
+
+
+def _choices(question: str, solution: str) -> str:
+    """Let each option of a quiz question open on its own line of the solution."""
+    lines = {letter: (bold, why) for bold, letter, why in OPTION.findall(solution)}
+
+    def choice(option: re.Match[str]) -> str:
+        right, why = lines[option[2]]
+        kind, verdict = ("right", "Right.") if right else ("wrong", "Not this one.")
+        return (
+            f'<details class="eb-choice" data-verdict="{kind}"><summary>\n\n'
+            f"({option[2]}) {option[3]}\n\n</summary>\n\n"
+            f"**{verdict}** {why}\n\n</details>\n"
+        )
+
+    return OPTION.sub(choice, question)
 
 
 def _details(title: str, cells: list[NotebookNode]) -> list[NotebookNode]:

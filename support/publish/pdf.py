@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -37,6 +38,8 @@ FLAGS = [
     "--virtual-time-budget=60000",  # lets MathJax finish
 ]
 STYLES = ["pygments", "sphinx-design.min", "page", "book", "print"]
+SCREEN_ONLY = """.headerlink, .tag_hide-input > details, img[hidden], .eb-try, .eb-run,
+    .eb-choice > :not(summary)"""
 DOCUMENT = """<!doctype html><html lang="en" data-theme="light"><meta charset="utf-8">
 <title>{title}</title><base href="{site}/">{styles}
 <script>MathJax = {{options: {{processHtmlClass: "math", enableMenu: false}}}};</script>
@@ -74,6 +77,8 @@ def print_book(root: Path, out: Path, browser: str) -> None:
         articles = {
             page: _article(site, page) for pages in parts.values() for page in pages
         }
+        if solutions := _gather_solutions(articles):
+            parts["At the back"], articles["solutions"] = ["solutions"], solutions
         command = [browser, *FLAGS, f"--user-data-dir={Path(scratch, 'profile')}"]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--no-sandbox")  # Chromium will not start as root otherwise
@@ -115,7 +120,7 @@ def _article(site: Path, page: str) -> Tag:
     """Return a page's text with its folds open, and its links kept in the book."""
     soup = BeautifulSoup((site / f"{page}.html").read_bytes(), "html.parser")
     [article] = soup.select("article.bd-article")
-    for extra in article.select(".headerlink, .tag_hide-input > details, img[hidden]"):
+    for extra in article.select(SCREEN_ONLY):
         extra.decompose()
     for fold in article.select("details"):
         fold["open"] = ""
@@ -130,12 +135,36 @@ def _article(site: Path, page: str) -> Tag:
         path = posixpath.normpath(f"{page}/../{url.path}") if url.path else page
         if tag.name == "img":
             tag["src"] = path
-        elif path == page or path.endswith(".html") and not path.startswith("examples"):
+        elif path == page or re.fullmatch(r"(book|notebooks)/.*\.html", path):
             anchor = _anchor(path.removesuffix(".html"), url.fragment)
             tag["href"] = f"#{anchor}"
         else:
-            del tag["href"]  # a download or an example, which paper cannot offer
+            del tag["href"]  # a download, table or example, which paper cannot offer
     return article
+
+
+def _gather_solutions(articles: dict[str, Tag]) -> Tag | None:
+    """Move the solutions out of the articles into one of their own, with links."""
+    moved = []
+    for page, article in articles.items():
+        folds = article.select(".eb-solution")
+        moved += [f"<h2>{escape(_title(article))}</h2>"] if folds else []
+        for number, fold in enumerate(folds):
+            task = fold.find_previous(string=re.compile(r"^(Exercise|Question) \d"))
+            anchor = _anchor("solutions", _anchor(page, str(number)))
+            link = f'<p class="eb-onward"><a href="#{anchor}">Solution at the back</a>'
+            fold.replace_with(BeautifulSoup(link, "html.parser"))
+            fold.select("summary")[0].string = str(task or "Solution")
+            fold["id"] = anchor
+            moved.append(str(fold))
+    start = (
+        f'<article class="bd-article" id="{_anchor("solutions")}"><h1>Solutions</h1>'
+    )
+    return BeautifulSoup(start + "".join(moved), "html.parser") if moved else None
+
+
+def _title(article: Tag) -> str:
+    return article.select("h1")[0].get_text()
 
 
 def _contents(
@@ -146,7 +175,7 @@ def _contents(
     for caption, pages in parts.items():
         yield f"<p>{escape(caption)}</p>"
         for page in pages:
-            title = escape(articles[page].select("h1")[0].get_text())
+            title = escape(_title(articles[page]))
             yield (
                 f'<a href="#{_anchor(page)}"><span>{title}</span>'
                 f"<span>{numbers[_anchor(page)]}</span></a>"

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from support.errors import InputError
-from support.publish import cache
+from support.publish import cache, launch
 from support.publish.execute import PACKAGE
 from support.publish.pdf import find_browser, print_book
 
@@ -36,7 +36,7 @@ def build(pdf: bool = False, root: Path = PACKAGE.parent) -> None:
 
     def state() -> str:
         made = cache.fingerprints([root / "_build" / "executed", site])
-        return cache.digest([sources, made])
+        return cache.digest([sources, made, launch.repository()])
 
     try:
         cache.update(root)

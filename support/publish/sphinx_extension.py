@@ -12,10 +12,19 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
-from support.publish import cache, folding, replication
+from support.publish import (
+    cache,
+    folding,
+    glossary,
+    launch,
+    listings,
+    reference,
+    replication,
+)
 from support.publish.chapters import find_chapter
-from support.publish.execute import PACKAGE, for_readers, read_notebook, tagged
+from support.publish.execute import PACKAGE, tagged
 from support.publish.render import cell_html
 from support.publish.run import write_example
 
@@ -30,11 +39,14 @@ SEARCH_ON_DISK = (
 
 def setup(app: Sphinx) -> None:
     """Connect to Sphinx's events."""
+    app.connect("config-inited", _add_source_buttons)
     app.connect("builder-inited", lambda app: cache.update(Path(app.srcdir)))
     # Sphinx cannot see that outputs have changed, so it reads every page afresh.
     app.connect("env-get-outdated", lambda app, env, *changes: env.found_docs)
     app.connect("source-read", _fill_page)
-    app.connect("autodoc-skip-member", _skip_routing)
+    app.connect("autodoc-skip-member", reference.skip_routing)
+    app.connect("autodoc-process-docstring", reference.complete, priority=600)
+    app.connect("html-page-context", _link_tables)
     app.connect("html-page-context", _drop_thebe)
     app.connect("build-finished", _add_files)
     app.add_css_file("page.css")
@@ -42,33 +54,47 @@ def setup(app: Sphinx) -> None:
     app.config.mathjax_path = f"mathjax/{MATHJAX}"
 
 
+def _add_source_buttons(app: Sphinx, config: Config) -> None:
+    if address := launch.repository():
+        config.html_theme_options |= {
+            "repository_url": address,
+            "repository_branch": "main",
+            "use_repository_button": True,
+            "use_source_button": True,
+        }
+
+
 def _fill_page(app: Sphinx, page: str, source: list[str]) -> None:
     root = Path(app.srcdir)
     if page.startswith("notebooks/"):
         name = page.removeprefix("notebooks/")
         notebook = cache.executed(root, name)
+        glossary.index(root, page, notebook.cells)
+        links = [new_markdown_cell(launch.links(name))]
         if cache.is_study(name):
             opening, *steps = folding.unfold(notebook.cells)
-            notebook.cells = [opening, _example_links(root, name), *steps]
+            links.insert(0, _example_links(root, name))
         else:
-            notebook.cells = folding.fold(notebook.cells)
+            opening, *steps = folding.fold(notebook.cells)
+        notebook.cells = [opening, *links, *steps]
         notebook.metadata.mystnb = {"execution_mode": "off"}  # it has just been run
         source[0] = nbformat.writes(notebook)
     elif page == "book/holds_up":
         source[0] = replication.fill(source[0], root)
+    elif page == "book/glossary":
+        source[0] = glossary.link_sections(root)
+    elif page == "book/data":
+        source[0] += listings.catalogue()
     else:
         source[0] = COVER_MARK.sub(lambda mark: _cover(root, mark[1]), source[0])
 
 
 def _example_links(root: Path, name: str) -> nbformat.NotebookNode:
     files = sorted(file.name for file in cache.results(root, name).iterdir())
-    links = ", ".join(
-        f'<a href="../examples/{name}/{file}" download>{file}</a>' for file in files
-    )
     return new_markdown_cell(
         f'<p class="eb-example">This page runs the study on the book\'s data. See '
         f'<a href="../examples/{name}/report.html"><strong>the report</strong></a> '
-        f"that it writes, and its result files: {links}.</p>"
+        f"that it writes, and its result files: {', '.join(files)}.</p>"
     )
 
 
@@ -81,9 +107,11 @@ def _cover(root: Path, name: str) -> str:
     return image[0]
 
 
-def _skip_routing(app: Sphinx, kind: str, name: str, *rest: Any) -> bool | None:
-    """Leave out the methods that scikit-learn adds, which link to its own manual."""
-    return True if name.startswith("set_") and name.endswith("_request") else None
+def _link_tables(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    if doctree:
+        context["body"] = listings.link(context["body"], Path(app.srcdir), page)
 
 
 def _drop_thebe(
@@ -108,12 +136,11 @@ def _add_files(app: Sphinx, error: Exception | None) -> None:
     shutil.copytree(mathjax / fonts, copy / fonts, dirs_exist_ok=True)
     shutil.copy(mathjax / MATHJAX, copy)
     replication.write_csv(replication.collect(root), site / "replication.csv")
-    for name in cache.names(root):
-        # A download comes from the .py source, even if the pair has drifted.
-        download = for_readers(read_notebook(name, root / "notebooks"))
-        nbformat.write(download, site / "_sources" / "notebooks" / f"{name}.ipynb")
-        if cache.is_study(name):
-            example = site / "examples" / name
-            shutil.rmtree(example, ignore_errors=True)
-            shutil.copytree(cache.results(root, name), example)
-            write_example(example, find_chapter(name), cache.executed(root, name))
+    launch.write_folders(root, site)
+    listings.write_datasets(site)
+    for name in filter(cache.is_study, cache.names(root)):
+        example = site / "examples" / name
+        shutil.rmtree(example, ignore_errors=True)
+        shutil.copytree(cache.results(root, name), example)
+        write_example(example, find_chapter(name), cache.executed(root, name))
+        listings.write_results(root, name, example)

@@ -87,7 +87,7 @@ def test_a_cut_table_says_so(shown):
 def test_self_check(shown, answer, verdict):
     page.check(answer, key=answers.fingerprint(0.12), hint="Halve it.")
     markup, record = shown[0]
-    assert record == {"check": verdict}
+    assert record["check"] == verdict
     assert ("Halve it." in markup) == (verdict != "correct")
 
 

@@ -1,21 +1,28 @@
 """The built site, driven in a real browser."""
 
 import csv
+import json
 import re
 from collections import Counter
-from functools import cache, partial
+from functools import cache, partial, wraps
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from pkgutil import resolve_name
 from threading import Thread
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import url2pathname
+from zipfile import ZipFile
 
 import nbformat
+import pandas as pd
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from support import datasets
 from support.errors import InputError
-from support.publish.execute import for_readers, read_notebook
+from support.page.answers import verdict
+from support.publish.execute import read_notebook, tagged
 from support.publish.pdf import find_browser
 from support.publish.site import build
 
@@ -23,9 +30,17 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
-CHAPTER = "notebooks/lessons/02_efficiency"
+LESSONS = [page for page in PAGES if "/lessons/" in page]
+[CHAPTER] = [page for page in LESSONS if re.search(r"\d_efficiency$", page)]
 STUDIES = [page for page in PAGES if Path(page).parent.name == "notebooks"]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1400, "height": 900}
+# Presses each example's copy button, which hands its text over in a textarea.
+COPY_EXAMPLES = """() => {
+    const copied = [], buttons = ':is(.doctest, .highlight-python) .copybtn';
+    document.execCommand = () => copied.push(document.querySelector('textarea').value);
+    document.querySelectorAll(buttons).forEach(button => button.click());
+    return copied;
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -83,8 +98,13 @@ def each(tab, selector, expression):
 
 
 @cache
+def source(file):
+    return file.read_text(encoding="utf-8")
+
+
+@cache
 def anchors(file):
-    return set(re.findall(r'\bid="([^"]+)"', file.read_text(encoding="utf-8")))
+    return set(re.findall(r'\bid="([^"]+)"', source(file)))
 
 
 def is_dead(link):
@@ -117,7 +137,18 @@ def test_page_works_offline_on_a_phone(visit, page):
     assert str(ROOT) not in text
     assert "$$" not in text
 
+    tables = ".eb-scroll, .pst-scrollable-table-container"
+    tab.wait_for_function(
+        """tables => [...document.querySelectorAll(tables)].every(e =>
+            (e.scrollWidth > e.clientWidth + 1) ==
+            getComputedStyle(e, '::before').content.includes('Scroll'))""",
+        arg=tables,
+    )
+    assert not any(each(tab, ".cell_input pre", "e.scrollWidth > e.clientWidth + 1"))
+
     for figure in tab.locator("figure:has(.eb-slider)").all():
+        spoken = figure.locator("input").get_attribute("aria-valuetext")
+        assert spoken == figure.locator("output").inner_text()
         frames = []
         for key in "Home", "End":
             figure.locator("input").press(key)
@@ -171,15 +202,169 @@ def test_menu_closes_on_a_desktop(visit):
     expect(tab.locator(".bd-links")).not_to_be_in_viewport()
 
 
+def test_the_drawer_of_sections_closes_after_a_tap(visit):
+    tab = visit(CHAPTER, PHONE)
+    tab.locator(".secondary-toggle:visible").click()
+    tab.locator("dialog[open] a[href='#summary']").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    expect(tab.locator("#summary > h2")).to_be_in_viewport()
+
+
+def test_a_figure_opens_larger_on_a_tap_or_a_key(visit):
+    tab = visit(CHAPTER, PHONE, has_touch=True)
+    figure = tab.locator("figure:has(.eb-slider)").first
+    small, large = figure.locator("img:visible"), tab.locator("dialog[open] img")
+    figure.locator("input").press("End")
+    small.tap()
+    assert large.get_attribute("src") == small.get_attribute("src")
+    assert large.bounding_box()["width"] >= 2 * small.bounding_box()["width"]
+    large.tap()
+    expect(large).to_have_count(0)
+    figure.get_by_role("button", name="Enlarge").press("Enter")
+    expect(large).to_be_visible()
+    tab.keyboard.press("Escape")
+    expect(large).to_have_count(0)
+
+
+@pytest.mark.parametrize("page", [*PAGES, "search", "data/household_electricity"])
+def test_axe_finds_nothing_serious_in_either_theme(visit, page):
+    tab = visit(page, PHONE if page == CHAPTER else DESKTOP)
+    each(tab, "article details", "e.open = true")
+    tab.add_style_tag(content="* { transition: none !important; }")
+    # Only the colours change with the theme.
+    for scheme, rules in ("light", {}), ("dark", {"runOnly": ["color-contrast"]}):
+        tab.emulate_media(color_scheme=scheme)
+        each(tab, "html", f"e.dataset.theme = '{scheme}'")
+        options = {"resultTypes": ["violations"], "preload": False, **rules}
+        found = Axe().run(tab, options=options)
+        assert [
+            (scheme, fault["id"], node["html"][:200], node["failureSummary"])
+            for fault in found.response["violations"]
+            if fault["impact"] in ("serious", "critical")
+            for node in fault["nodes"]
+        ] == []
+
+
 @pytest.mark.parametrize("from_disk", [True, False])
-def test_search_finds_a_chapter(visit, served, from_disk):
+def test_search_lands_on_the_section(visit, served, from_disk):
     tab = visit(PAGES[0], base=None if from_disk else served)
     tab.locator(".search-button-field:visible").click()
     tab.locator("input[type=search]:visible").fill("Malmquist")
     tab.keyboard.press("Enter")
     tab.wait_for_url("**/search.html?q=Malmquist")
-    tab.locator(f"#search-results a[href*='{CHAPTER}.html']").first.click()
-    tab.wait_for_url(f"**/{CHAPTER}.html*")
+    tab.locator("#search-results a").first.click()
+    tab.wait_for_url("**/*_productivity.html*")
+    expect(tab.locator("h2", has_text="Malmquist")).to_be_in_viewport()
+
+
+def test_search_and_the_glossary_lead_to_where_each_term_is_taught(visit):
+    entries = each(
+        visit("book/glossary"),
+        "section:has(> h3)",
+        """[e.querySelector('h3').firstChild.textContent,
+            e.querySelector('a[href*="notebooks/"]').href]""",
+    )
+    assert len(entries) > 100
+    # A term that the opening of its lesson explains needs no section.
+    assert len([term for term, link in entries if "#" not in link]) <= 5
+    tab = visit("search")
+    tab.wait_for_function("Search.hasIndex()")
+    for term, link in entries:
+        hits = tab.evaluate(
+            "term => Search._performSearch(...Search._parseQuery(term)).slice(-3)", term
+        )
+        url = urlsplit(link)
+        page = source(Path(url2pathname(url.path)))
+        # The marks for search lie between a section's start and its heading.
+        start = page.index(f'id="{url.fragment}"') if url.fragment else 0
+        start = start or page.index('<article class="bd-article">')
+        marks = page[start : re.compile("<h[123]").search(page, start).start()]
+        assert any(
+            url.path.endswith(f"{name}.html") and f'id="{anchor[1:]}"' in marks
+            for name, _, anchor, *_ in hits
+        ), term
+
+
+def test_search_for_any_other_word_scrolls_to_it(visit):
+    tab = visit("search")
+    tab.goto(f"{tab.url}?q=Bangladesh+unusual")
+    tab.locator(f"#search-results a[href$='{CHAPTER}.html']").click()
+    marks = tab.locator("article span.highlighted:not(details *)")
+    expect(marks.first).to_be_in_viewport()
+
+
+def answer(form, text):
+    form.locator("input").fill(text)
+    form.locator("input").press("Enter")
+    return form.locator("output").inner_text()
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_each_exercise_agrees_with_the_notebooks_check(visit, page):
+    tab = visit(page, PHONE)
+    cells = read_notebook(page, ROOT).cells
+    checks = [c.source for c in cells if c.source.startswith("page.check(")]
+    forms = tab.locator(".eb-try").all()
+    assert forms
+    for form, check in zip(forms, checks, strict=True):
+        key = re.search(r'key="(\w+)"', check)[1]
+        kind, digits, right = form.evaluate(
+            "({dataset: d}) => [d.kind, d.digits, d.accepted]"
+        )
+        if kind == "number":
+            steps = 0, 0.3, -0.52, 0.52, 0.6, -1, 40
+            values = [float(right) + step * 10 ** -int(digits) for step in steps]
+            tries = {f"{value:.6f}": value for value in values}
+            tries |= {text.replace(".", ","): value for text, value in tries.items()}
+        elif kind == "set":
+            items = [float(x) if x[0].isdigit() else x for x in right.split(",")]
+            lists = items[::-1], items[1:] + ["other"], [*items, 99]
+            tries = {json.dumps(items): items for items in lists}
+        else:
+            tries = {word: word for word in (f" {right.upper()}", right[1:] + "x")}
+        said = {text: answer(form, text) for text in tries}
+        for text, value in tries.items():
+            correct = verdict(value, key, int(digits)) == "correct"
+            assert said[text].startswith("Correct." if correct else "Not yet. Hint: ")
+        assert "Correct." in said.values()
+        assert answer(form, " ").startswith("No answer yet.")
+    assert tab.locator(".eb-solution[open], .eb-check").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "accepted", "right", "wrong"),
+    [
+        ("number", "11600.00", ["11,600", "11 600", "11.600,0"], ["11.6", "1,16,00"]),
+        ("number", "0.67", ["0,667", ",67", "2/3"], ["67", "0.67 kg", "0,6,7", "2/"]),
+        ("number", "-0.50", ["−0,5"], ["0.5"]),
+        ("number", "0.00", ["-0.001", "0"], ["-", ",", "/1"]),
+        ("word", "gm(1,1)", ['"GM(1,1)"'], ["gm"]),
+        ("set", "1.00,3.00", ["3 1", "[1, 3]", "1,3", "1 and 3"], ["1", "13", "1.3"]),
+        ("set", "last value,svr", ["{'SVR', 'Last value'}"], ["svr, last, value"]),
+    ],
+)
+def test_an_answer_is_read_as_people_type_it(visit, kind, accepted, right, wrong):
+    tab = visit("book/api")
+    exercise = {"kind": kind, "accepted": accepted, "digits": "2"}
+    judge = "([texts, exercise]) => texts.filter(text => isRight(text, exercise))"
+    assert tab.evaluate(judge, [right + wrong, exercise]) == right
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_each_quiz_option_explains_itself(visit, page):
+    tab = visit(page, PHONE)
+    cells = read_notebook(page, ROOT).cells
+    solutions = "\n".join(cell.source for cell in cells if tagged(cell, "solution"))
+    lines = re.findall(r"(?m)^- (\*\*)?(\([a-z]\))", solutions)
+    assert lines
+    for choice, (bold, letter) in zip(
+        tab.locator(".eb-choice").all(), lines, strict=True
+    ):
+        option, why = choice.locator("summary"), choice.locator("> p")
+        assert option.inner_text().startswith(letter) and why.is_hidden()
+        option.press("Enter")
+        said, _, reason = why.inner_text().partition(".")
+        assert said == ("Right" if bold else "Not this one") and reason.strip()
 
 
 def test_solutions_and_code_unfold(visit):
@@ -204,22 +389,92 @@ def test_results_are_legible_in_the_readers_colour_scheme(visit, scheme):
     assert {is_light(ink) for ink in inks} == {scheme == "dark"}
 
 
-def test_a_notebook_downloads_clean(visit, served):
-    tab = visit(CHAPTER, base=served)
-    tab.locator(".dropdown-download-buttons > button").click()
-    with tab.expect_download() as download:
-        tab.locator(".btn-download-source-button").click()
-    notebook = nbformat.read(download.value.path(), as_version=4)
-    source = for_readers(read_notebook(CHAPTER.removeprefix("notebooks/")))
-    assert [c.source for c in notebook.cells] == [c.source for c in source.cells]
-    assert not any(cell.get("outputs") for cell in notebook.cells)
+def download(tab, link):
+    with tab.expect_download() as started:
+        link.click()
+    return started.value.path()
 
 
-def test_the_chart_of_verdicts_counts_the_rows_of_its_download(visit, served):
-    tab = visit("book/holds_up", base=served)
-    with tab.expect_download() as download:
-        tab.get_by_role("link", name="replication.csv").click()
-    with open(download.value.path(), encoding="utf-8-sig", newline="") as stream:
+def test_every_notebook_leads_to_its_unsolved_copy_in_the_course_folder(visit):
+    tab = visit(CHAPTER)
+    folder = ZipFile(download(tab, tab.get_by_role("link", name="the course folder")))
+    assert "envirobook-course/start.py" in folder.namelist()
+    assert any(name.endswith(".whl") for name in folder.namelist())
+    for page in filter(re.compile("notebooks/").match, PAGES):
+        [name] = re.findall(
+            r"start.py</code> in it, and open <code>(.+?)<",
+            source(SITE / f"{page}.html"),
+        )
+        notebook = nbformat.reads(folder.read(f"envirobook-course/{name}").decode(), 4)
+        code = "\n".join(cell.source for cell in notebook.cells)
+        assert read_notebook(page, ROOT).cells[0].source.split("\n")[0] in code
+        answers = set(re.findall(r"(?m)^answer_\d = (.*)", code))
+        assert answers == ({"None"} if page in LESSONS else set())
+
+
+def test_a_country_can_be_looked_up_in_the_table_that_a_study_names(visit):
+    tab = visit("notebooks/dea_sbm", PHONE)
+    tab.locator(".eb a", has_text="scores.csv").first.click()
+    scores = pd.read_csv(download(tab, tab.get_by_text("Download the file")))
+    assert tab.locator("tbody tr").count() == len(scores)
+    tab.get_by_role("searchbox").fill("poland 2016")
+    [score] = scores.query("country == 'Poland' and year == 2016")["efficiency"]
+    expect(tab.locator("tbody tr:visible")).to_contain_text(f"{score:.3f}")
+
+
+def test_every_bundled_table_opens_from_the_data_page(visit):
+    links = each(visit("book/data"), "article a", "e.href")
+    for file in datasets.FOLDER.rglob("*.csv"):
+        copy = SITE / "data" / file.relative_to(datasets.FOLDER)
+        assert copy.with_suffix(".html").as_uri() in links
+        assert copy.read_bytes() == file.read_bytes()
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.startswith("book/api")])
+def test_the_reference_works_as_printed(visit, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tab = visit(page)
+    lists = each(
+        tab,
+        "dl.class > dd > .field-list > dt",
+        """[e.closest('dl.class').firstElementChild.id, e.textContent,
+            [...e.nextElementSibling.querySelectorAll('p > strong:first-child')]
+            .map(name => name.textContent).join(', ')]""",
+    )
+    listed = {
+        resolve_name(name): set(attributes.split(", "))
+        for name, heading, attributes in lists
+        if heading.startswith("Variables")
+    }
+    made = {kind: instances(kind, monkeypatch) for kind in listed}
+    examples = tab.evaluate(COPY_EXAMPLES)
+    assert examples
+    for example in examples:
+        exec(example, {})
+    for kind, attributes in listed.items():
+        fields = getattr(kind, "__dataclass_fields__", [])
+        real = set(fields).union(dir(kind), *map(dir, made[kind]))
+        assert attributes <= real, kind
+        assert not {f"{name}_" for name in attributes} & real, kind
+
+
+def instances(kind, monkeypatch):
+    """Return a list that gathers each object of this kind that is made from now on."""
+    made, start = [], kind.__init__
+
+    @wraps(start)
+    def gather(self, *arguments, **options):
+        made.append(self)
+        start(self, *arguments, **options)
+
+    monkeypatch.setattr(kind, "__init__", gather)
+    return made
+
+
+def test_the_chart_of_verdicts_counts_the_rows_of_its_download(visit):
+    tab = visit("book/holds_up")
+    file = download(tab, tab.get_by_role("link", name="replication.csv"))
+    with open(file, encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))
     papers = {row["paper"] for row in rows}
     assert len(papers) == sum("/checks/" in page for page in PAGES)

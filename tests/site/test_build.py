@@ -15,6 +15,7 @@ from pypdf import PdfReader
 
 from support.errors import InputError
 from support.publish import cache
+from support.publish.launch import BRANCH
 from support.publish.pdf import find_browser
 from support.publish.site import JUPYTER_BOOK
 
@@ -136,6 +137,7 @@ def book(tmp_path):
         shutil.copytree(ROOT / folder, book / folder, ignore=ignore)
     for file in "_config.yml", "book/holds_up.md":
         shutil.copy(ROOT / file, book / file)
+    (book / "book/teaching.md").write_text("# Teaching")
     (book / "_toc.yml").write_text(TOC)
     (book / "book/intro.md").write_text(
         "# Front\n\n[Read](../notebooks/lessons/reader.ipynb)"
@@ -213,7 +215,10 @@ def test_both_commands_build_the_same_site_and_keep_it_current(book):
     assert not (book / "_build/html").exists()
 
 
-def test_the_site_has_covers_and_example_results_but_no_guards(book):
+def test_the_site_has_covers_results_and_launch_buttons_but_no_guards(
+    book, monkeypatch
+):
+    monkeypatch.setenv("ENVIROBOOK_REPOSITORY", "https://github.com/owner/book")
     write_notebook(book, "lessons/reader", READER + GUARDED)
     write_notebook(book, "dea_sbm", STUDY)
     (book / "_toc.yml").write_text(TOC + "      - file: notebooks/dea_sbm\n")
@@ -232,10 +237,20 @@ def test_the_site_has_covers_and_example_results_but_no_guards(book):
     study = html(book, "notebooks/dea_sbm")
     links = re.findall(r'href="\.\./(examples/[^"]+)"', study)
     names = [Path(link).name for link in links]
-    assert names == ["report.html", "results.xlsx", "scores.csv"]
+    assert names == ["report.html", "results.xlsx", "scores.html"]
     assert all((site / link).is_file() for link in links)
     assert "We read 2025 rows" in html(book, "examples/dea_sbm/report")
     assert study.count("<details") == 1
+
+    for address in [
+        "github.com/owner/book/blob/main/notebooks/dea_sbm.ipynb",
+        f"google.com/github/owner/book/blob/{BRANCH}/study_dea_sbm.ipynb",
+        f"mybinder.org/v2/gh/owner/book/{BRANCH}?labpath=study_dea_sbm.ipynb",
+    ]:
+        assert address in study
+    online = (book / "_build/launch/study_dea_sbm.ipynb").read_text("utf-8")
+    assert "git+https://github.com/owner/book" in online
+    assert f"origin {BRANCH}" in (ROOT / ".github/workflows/pages.yml").read_text()
 
 
 def test_the_pdf_has_true_contents_and_loses_nothing(book):
@@ -244,14 +259,19 @@ def test_the_pdf_has_true_contents_and_loses_nothing(book):
     except InputError as error:
         pytest.skip(str(error))
     long_line = f"words = '{'wide ' * 40}lastword'"
-    solution = f'# %% tags=["solution"]\n{long_line}\nprint(6 * 9)'
+    solution = "# %% [markdown]\n# ## Exercise 1\n\n"
+    solution += f'# %% tags=["solution"]\n{long_line}\nprint(6 * 9)'
     write_notebook(book, "lessons/reader", f"{READER}\n{solution}")
     run(book, [*BUILD, "--pdf"])
     pdf = PdfReader(book / "_build/envirobook.pdf")
     pages = [page.extract_text() for page in pdf.pages]
     number = int(re.search(r"Page lessons/reader\s*(\d+)", pages[1])[1])
-    for text in "Page lessons/reader", "found 42", "lastword", "54":
+    for text in "Page lessons/reader", "found 42", "Solution at the back":
         assert text in pages[number - 1]
+    assert "lastword" not in pages[number - 1]
+    assert int(re.search(r"Solutions\s*(\d+)", pages[1])[1]) == len(pages)
+    for text in "Page lessons/reader", "Exercise 1", "lastword", "54":
+        assert text in pages[-1]
     assert "x^2" not in pages[number - 1]
     bookmarks = {
         mark.title: pdf.get_destination_page_number(mark) + 1

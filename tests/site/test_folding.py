@@ -41,15 +41,29 @@ def test_folds_are_joined_without_losing_code_or_outputs():
     ]
 
 
-def test_a_solution_is_folded_with_its_check_and_after_its_hint():
+def test_a_check_becomes_a_field_and_a_hint_before_the_folded_solution():
+    exercise = {"kind": "word", "accepted": ['"a"'], "digits": 2, "hint": "Count them."}
+    shown = new_output("display_data", metadata={"envirobook": {"exercise": exercise}})
     cells = [
         new_markdown_cell("Question"),
         new_code_cell("answer = 2", metadata={"tags": ["solution"]}),
-        new_code_cell("page.check(answer, key='k', hint='Count ' 'them.')"),
+        new_code_cell("page.check(answer, key='k', hint=hint)", outputs=[shown]),
         new_markdown_cell("Next"),
     ]
     text = " ".join(cell.source for cell in fold(cells))
-    landmarks = "Question", "Hint", "Count them.", "Solution", "answer = 2", "key="
+    landmarks = "Question", "&quot;a&quot;", "Count them.", "Solution", "answer = 2"
     places = [text.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
-    assert text.endswith("</details> Next")
+    assert text.endswith("answer = 2 </details> Next")
+
+
+def test_each_option_holds_its_own_line_of_the_solution():
+    cells = [
+        new_markdown_cell("Why?\n\n- (a) One\n  more\n- (b) Two"),
+        new_markdown_cell(
+            "- (a) Too\n  few.\n- **(b)** Enough.", metadata={"tags": ["solution"]}
+        ),
+    ]
+    _, first, second = " ".join(fold(cells)[0].source.split()).split("<details")
+    assert "(a) One more </summary> **Not this one.** Too few." in first
+    assert "(b) Two </summary> **Right.** Enough." in second
