@@ -1,7 +1,7 @@
 """Risk levels from an ensemble of classifiers, by stacking or by a weighted vote.
 
 SHAP values are in `support.stacking.explanation`, and figures in
-`support.stacking.plots`, since both import heavy libraries.
+`support.stacking.plots`.
 """
 
 from support.levels import risk_levels

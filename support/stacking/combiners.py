@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
-from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -84,19 +83,20 @@ def fit_stack(
 
     Returns it with its own out-of-fold probabilities.
     """
-    weighted = {"logisticregression__sample_weight": weights}
-    stacks = [
-        make_pipeline(StandardScaler(), LogisticRegression(C=freedom, max_iter=2000))
-        for freedom in FREEDOMS
-    ]
-    held_out = [
-        cross_val_predict(
-            stack, scores, ranks, cv=folds, method="predict_proba", params=weighted
-        )
-        for stack in stacks
-    ]
+    held_out = np.empty((len(FREEDOMS), len(ranks), ranks.max() + 1))
+    for train, test in folds:
+        scaled = StandardScaler().fit(scores[train]).transform(scores)
+        # From the last penalty's answer, Newton's method needs only a few steps.
+        trial = LogisticRegression(solver="newton-cholesky", warm_start=True)
+        for at, freedom in enumerate(FREEDOMS):
+            trial.C = freedom
+            trial.fit(scaled[train], ranks[train], weights[train])
+            held_out[at, test] = trial.predict_proba(scaled[test])
     best = np.argmin([log_loss(ranks, p, sample_weight=weights) for p in held_out])
-    return stacks[best].fit(scores, ranks, **weighted), held_out[best]
+    final = LogisticRegression(C=FREEDOMS[best], max_iter=2000)
+    stack = make_pipeline(StandardScaler(), final)
+    stack.fit(scores, ranks, logisticregression__sample_weight=weights)
+    return stack, held_out[best]
 
 
 def choose_costs(
@@ -115,7 +115,5 @@ def macro_f1(ranks: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> f
     """Return Eq. 6 for weighted rows, quickly enough to be bootstrapped."""
     levels = max(ranks.max(), predicted.max()) + 1
     hits = np.bincount(ranks, weights * (ranks == predicted), levels)
-    sizes = np.bincount(ranks, weights, levels) + np.bincount(
-        predicted, weights, levels
-    )
+    sizes = sum(np.bincount(side, weights, levels) for side in (ranks, predicted))
     return float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0]))

@@ -8,14 +8,12 @@ from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from support.evaluation.copies import related_rows
-from support.evaluation.folds import Fold
 from support.evaluation.gaps import resampled_gap
 from support.levels import ordered_classes
 from support.scoring import Interval, class_scores
 from support.stacking.combiners import decide, macro_f1
 from support.stacking.ensemble import RiskEnsemble
-from support.stacking.folds import level_folds
+from support.stacking.folds import level_folds, row_groups
 from support.stacking.learners import FOREST, SAMPLE_ROWS
 
 MAJORITY, STACK = "majority class", "full stack"
@@ -137,16 +135,26 @@ def compare(
     full = clone(ensemble or RiskEnsemble(random_state=random_state))
     full.set_params(learners="all", combiner="stack")
     labels = ordered_classes(labels, full.levels)
-    labels, groups = labels.set_axis(table.index), related_rows(table, units, labels)
+    labels, groups = labels.set_axis(table.index), row_groups(table, units, labels)
     parts = level_folds(labels, groups, folds, random_state, periods)
     fold = np.repeat(np.arange(len(parts)) + 1, [len(rows) for _, rows in parts])
     # Large forests fill memory, so keep only enough to explain some of the rows.
     first_kept = fold[-SAMPLE_ROWS:][0]
-    done = Parallel(n_jobs=-1)(
-        delayed(_run_fold)(full, table, labels, groups, part, at >= first_kept)
-        for at, part in enumerate(parts, 1)
-    )
-    answers, chances, forest, models = zip(*done, strict=True)
+
+    def run(train: np.ndarray, held_out: np.ndarray, keep: bool) -> tuple:
+        model = clone(full).fit(table.iloc[train], labels.iloc[train], groups[train])
+        scores = model.learner_scores(table.iloc[held_out])
+        commonest = np.bincount(labels.cat.codes.iloc[train]).argmax()
+        ranks = {MAJORITY: np.full(len(held_out), commonest)}
+        ranks |= {name: score.argmax(axis=1) for name, score in scores.items()}
+        for name, how in (VARIANTS | {STACK: {}}).items():
+            variant = model.recombined(**how) if how else model
+            ranks[name] = decide(variant.combine(scores), variant.costs_)
+        kept = model if keep else None
+        return pd.DataFrame(ranks), model.combine(scores), scores[FOREST][:, -1], kept
+
+    jobs = [delayed(run)(*part, at >= first_kept) for at, part in enumerate(parts, 1)]
+    answers, chances, forest, models = zip(*Parallel(n_jobs=-1)(jobs), strict=True)
     tested = np.concatenate([held_out for _, held_out in parts])
     order, rows = tested.argsort(), np.sort(tested)
     ranks, index = pd.concat(answers).iloc[order], table.index[rows]
@@ -162,24 +170,3 @@ def compare(
         pd.Series(np.concatenate(forest)[order], index),
         {at: model for at, model in enumerate(models, 1) if model is not None},
     )
-
-
-def _run_fold(
-    full: RiskEnsemble,
-    table: pd.DataFrame,
-    labels: pd.Series,
-    groups: np.ndarray,
-    fold: Fold,
-    keep: bool,
-) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, RiskEnsemble | None]:
-    train, held_out = fold
-    full = clone(full).fit(table.iloc[train], labels.iloc[train], groups[train])
-    scores = full.learner_scores(table.iloc[held_out])
-    commonest = np.bincount(labels.cat.codes.iloc[train]).argmax()
-    ranks = {MAJORITY: np.full(len(held_out), commonest)}
-    ranks |= {name: score.argmax(axis=1) for name, score in scores.items()}
-    ensembles = {name: full.recombined(**how) for name, how in VARIANTS.items()}
-    for name, model in (ensembles | {STACK: full}).items():
-        ranks[name] = decide(model.combine(scores), model.costs_)
-    kept = full if keep else None
-    return pd.DataFrame(ranks), full.combine(scores), scores[FOREST][:, -1], kept

@@ -6,27 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import (
-    check_consistent_length,
-    check_is_fitted,
-    column_or_1d,
-)
+from sklearn.utils.validation import check_is_fitted
 
 from support.errors import InputError, listing, one_of
-from support.evaluation.copies import related_rows
 from support.evaluation.folds import stratified_sample
 from support.levels import ordered_classes
+from support.stacking import combiners
 from support.stacking import learners as base
-from support.stacking.combiners import (
-    choose_costs,
-    decide,
-    fit_stack,
-    read_costs,
-    weighted_vote,
-)
-from support.stacking.folds import level_folds
+from support.stacking.folds import level_folds, row_groups
 from support.stacking.preparation import Preparation, RawColumnsMixin
 
 
@@ -110,7 +100,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         self._check_settings()
         seed = self.random_state
         sample = stratified_sample(labels, base.SAMPLE_ROWS, seed)
-        groups = related_rows(table, units, ranks)
+        groups = row_groups(table, units, labels)
         self.folds_ = level_folds(labels.iloc[sample], groups[sample], self.folds, seed)
         self._ranks = ranks[sample]
         # A sample keeps extra rows of rare levels; these weights restore the true mix.
@@ -124,23 +114,27 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         table, ranks, groups = table.iloc[pool], ranks[pool], groups[pool]
         sample = pool.searchsorted(sample)
         numbers = self.preparation_.transform(table)
-        prepared = base.prepare_folds(
-            self.preparation_, table.iloc[sample], self.folds_
-        )
+        some, parts = table.iloc[sample], []
+        for train, held_out in self.folds_:
+            own = clone(self.preparation_).fit(some.iloc[train]).transform(some)
+            parts.append((own[train], self._ranks[train], own[held_out]))
         shape = min(len(train) for train, _ in self.folds_), table.shape[1]
         self.learners_, self.trials_, self._held_out = {}, {}, {}
         for name in self._names():
             model, settings = base.candidates(name, self.search, shape, seed)
-            if name in base.PAPER_LEARNERS or len(sample) == len(table):
-                rows = sample
-                tuned = base.tune(model, settings, prepared, self._ranks, self.folds_)
-            else:
-                rows = np.arange(len(table))
-                tuned = base.score_large_forest(
-                    model, numbers, ranks, groups, sample, self.folds_
-                )
-            self.learners_[name] = base.fit(tuned.model, numbers[rows], ranks[rows])
-            self.trials_[name], self._held_out[name] = tuned.trials, tuned.scores
+            rows, own_parts = sample, parts
+            if name not in base.PAPER_LEARNERS and len(sample) < len(table):
+                # A forest grown on the sample alone would score on another scale than
+                # the final one, and the meta-learner's probabilities would be wrong.
+                rows, own_parts = np.arange(len(table)), []
+                for _, held_out in self.folds_:
+                    rest = ~np.isin(groups, groups[sample[held_out]])
+                    unseen = numbers[sample[held_out]]
+                    own_parts.append((numbers[rest], ranks[rest], unseen))
+                drawn = min(base.TREE_ROWS, *(len(part[0]) for part in own_parts))
+                model.set_params(bootstrap=True, max_samples=drawn)
+            best = self._tune(name, model, settings, own_parts)
+            self.learners_[name] = base.fit(best, numbers[rows], ranks[rows])
         return self._fit_combiner()
 
     def recombined(self, **settings: Any) -> Self:
@@ -170,7 +164,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         if self.stack_ is not None:
             return self.stack_.predict_proba(np.hstack(own))
         votes = np.column_stack([score.argmax(axis=1) for score in own])
-        return weighted_vote(votes, self.weights_, len(self.levels_))
+        return combiners.weighted_vote(votes, self.weights_, len(self.levels_))
 
     def probabilities(self, X: Any) -> pd.DataFrame:
         """Return the probabilities under their levels' names, safest first."""
@@ -183,8 +177,29 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the level with the least expected cost for each row."""
-        ranks = decide(self.probabilities(X), self.costs_)
+        ranks = combiners.decide(self.probabilities(X), self.costs_)
         return self.levels_[ranks]
+
+    def _tune(
+        self, name: str, model: BaseEstimator, settings: list[dict], parts: list[tuple]
+    ) -> BaseEstimator:
+        """Return the learner at the setting that is most accurate over the folds.
+
+        Its out-of-fold scores are kept for the combiner, so none is made twice.
+        """
+        tried = [clone(model).set_params(**setting) for setting in settings]
+        scores = np.empty((len(tried), len(self._ranks), len(self.levels_)))
+        for at, candidate in enumerate(tried):
+            if (name, at) == ("tuned RBF SVM", 0) and "SVM" in self._held_out:
+                scores[at] = self._held_out["SVM"]  # its first setting is the plain one
+                continue
+            for (*train, unseen), (_, held_out) in zip(parts, self.folds_, strict=True):
+                fitted = base.fit(candidate, *train)
+                scores[at, held_out] = base.level_scores(fitted, unseen)
+        accuracy = (scores.argmax(axis=2) == self._ranks).mean(axis=1)
+        self.trials_[name] = pd.DataFrame(settings).assign(accuracy=accuracy)
+        self._held_out[name] = scores[accuracy.argmax()].copy()
+        return tried[accuracy.argmax()]
 
     def _read_labels(self, y: Any, table: pd.DataFrame) -> pd.Series:
         values = column_or_1d(y, warn=True)
@@ -208,7 +223,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         self._votes = one_of("combiner", self.combiner, ["stack", "vote"]) == "vote"
         if self.search < 1:
             raise InputError(f"search cannot be {self.search}. Use 1 or more.")
-        self.costs_ = read_costs(self.costs, self.levels_)
+        self.costs_ = combiners.read_costs(self.costs, self.levels_)
         self._leans = str(self.costs).strip().casefold() == "auto"
 
     def _fit_combiner(self) -> Self:
@@ -219,7 +234,9 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         self.stack_ = None
         if not self._votes:
             columns = np.hstack(list(scores.values()))
-            self.stack_, held_out = fit_stack(columns, ranks, weights, self.folds_)
+            self.stack_, held_out = combiners.fit_stack(
+                columns, ranks, weights, self.folds_
+            )
             if self._leans:
-                self.costs_ = choose_costs(held_out, ranks, weights)
+                self.costs_ = combiners.choose_costs(held_out, ranks, weights)
         return self

@@ -1,23 +1,21 @@
 """SHAP values of a fitted ensemble (the paper's Eq. 1), under the levels' own names."""
 
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import beta
 
 from support.errors import InputError, listing, suggestion
 from support.stacking.ensemble import RiskEnsemble
 
-with warnings.catch_warnings():
-    # In a notebook, shap's progress bar asks for widgets; we never show the bar.
-    warnings.filterwarnings("ignore", "IProgress not found")
-    import shap
-
 MOST_EXACT = 6  # with so few features, trying every subset costs no more than sampling
 BATCH_CELLS = 2_000_000  # mixed rows are built and scored this many cells at a time
+# From which features are known, (..., background rows, features), to probabilities.
+Game = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -91,8 +89,8 @@ def explain(
     """Explain the ensemble's probabilities in terms of its raw columns.
 
     An absent feature takes its value from a background row. With up to six features
-    the values are exact. With more, shap walks through random orders of the features,
-    forwards and backwards. Its usual call gives every background row the same orders;
+    the values are exact. With more, we walk through random orders of the features,
+    forwards and backwards. The shap library gives every background row the same orders;
     here each has its own, so their errors cancel and far fewer walks are needed.
 
     Parameters
@@ -113,28 +111,41 @@ def explain(
     """
     if min(len(rows), len(background), rounds) < 1:
         raise InputError("SHAP needs at least one row, background row and round.")
-    count = rows.shape[1]
-    exact = count <= MOST_EXACT
-    # Each walk pairs the row with one background row, in an order of its own.
-    partners = np.tile(np.arange(len(background)), 1 if exact else rounds)
-    generator = np.random.default_rng(random_state)
+    count, generator = rows.shape[1], np.random.default_rng(random_state)
     values = []
     for at in range(len(rows)):
-        orders = generator.random((len(partners), count)).argsort(axis=1)
-        pool = pd.concat([background, rows.iloc[[at]]], ignore_index=True)
-        walks = _shapley(_game(model, pool, partners, orders), count, exact)
-        walks = walks.reshape(count, len(partners), -1)
-        values.append(walks[orders, np.arange(len(partners))[:, None]].mean(axis=0))
+        val = _game(model, pd.concat([background, rows.iloc[[at]]]))
+        if count <= MOST_EXACT:
+            values.append(_exact(val, count))
+        else:
+            shape = rounds, len(background), count
+            values.append(_walked(val, generator.random(shape).argsort()))
     return Explanation(np.array(values), model.probabilities(background).mean(), rows)
 
 
-def _game(
-    model: RiskEnsemble, pool: pd.DataFrame, partners: np.ndarray, orders: np.ndarray
-) -> Callable[[np.ndarray], np.ndarray]:
-    """Return val(S) for every walk at once. The row to explain is the pool's last.
+def _exact(val: Game, count: int) -> np.ndarray:
+    """Return Eq. 1, of shape (features, levels), from every subset of the features."""
+    known = np.array(list(product([False, True], repeat=count)))
+    worth = val(known[:, None]).mean(axis=1)
+    # The subsets with a feature and those without it come in matching order.
+    sizes = known[~known[:, 0]].sum(axis=1)
+    shares = beta(sizes + 1, count - sizes)  # |S|! (p - |S| - 1)! / p!
+    return np.array([shares @ (worth[has] - worth[~has]) for has in known.T])
 
-    In walk w, shap's switch ``orders[w, j]`` says whether feature j is present.
-    """
+
+def _walked(val: Game, orders: np.ndarray) -> np.ndarray:
+    """Estimate Eq. 1 from `orders`, of shape (rounds, background rows, features)."""
+    count = orders.shape[-1]
+    # shap's own shuffle at seed 0, so that its PermutationExplainer gives these values.
+    turns = np.random.RandomState(0).permutation(count).argsort()[orders]
+    known = np.greater.outer(range(count + 1), turns)
+    forwards, backwards = np.diff(val(np.array([known, ~known])), axis=1)
+    gains = np.moveaxis(forwards - backwards, 0, 2) / 2
+    return np.take_along_axis(gains, turns[..., None], axis=2).mean(axis=(0, 1))
+
+
+def _game(model: RiskEnsemble, pool: pd.DataFrame) -> Game:
+    """Return val(S) for the pool's last row, against each of the others."""
     # Equal cells point to one row of the pool, so a repeated mixture is scored once.
     sources = np.empty(pool.shape, dtype=np.min_scalar_type(len(pool)))
     for at, (_, cells) in enumerate(pool.items()):
@@ -146,30 +157,13 @@ def _game(
         mixed = {name: cells.array.take(rows) for (name, cells), rows in columns}
         return model.probabilities(pd.DataFrame(mixed))
 
-    def val(switches: np.ndarray) -> np.ndarray:
-        mixtures = np.where(switches[:, orders], sources[-1], sources[partners])
-        mixtures = mixtures.reshape(-1, pool.shape[1])
-        back = pd.factorize(np.array([row.tobytes() for row in mixtures], object))[0]
-        distinct = mixtures[np.unique(back, return_index=True)[1]]
-        batches = np.array_split(distinct, 1 + distinct.size // BATCH_CELLS)
-        scored = np.vstack([score(batch) for batch in batches])
-        return scored[back].reshape(len(switches), -1)
+    def val(known: np.ndarray) -> np.ndarray:
+        mixtures = np.where(known, sources[-1], sources[:-1])
+        flat = np.ascontiguousarray(mixtures).reshape(-1, pool.shape[1])
+        as_bytes = flat.view(f"V{flat[0].nbytes}").ravel()
+        _, first, back = np.unique(as_bytes, return_index=True, return_inverse=True)
+        batches = np.array_split(first, 1 + flat[first].size // BATCH_CELLS)
+        scored = np.vstack([score(flat[batch]) for batch in batches])
+        return scored[back.reshape(mixtures.shape[:-1])]
 
     return val
-
-
-def _shapley(val: Callable, count: int, exact: bool) -> np.ndarray:
-    """Return shap's values, of shape (switches, outputs), for a game of switches."""
-
-    def masker(switches: np.ndarray, _: np.ndarray) -> np.ndarray:
-        return switches[None].astype(bool)
-
-    all_on = np.ones((1, count))
-    if exact:
-        return shap.ExactExplainer(val, masker)(all_on, silent=True).values[0]
-    state = np.random.get_state()  # shap seeds NumPy's global generator
-    try:
-        explainer = shap.PermutationExplainer(val, masker, seed=0)
-        return explainer(all_on, max_evals=2 * count + 1, silent=True).values[0]
-    finally:
-        np.random.set_state(state)

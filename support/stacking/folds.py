@@ -1,5 +1,7 @@
 """Folds that keep related rows together, and leave every level to be learnt."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -7,6 +9,19 @@ from numpy.typing import ArrayLike
 from support.errors import InputError, listing
 from support.evaluation.copies import related_rows
 from support.evaluation.folds import Fold, deal, dealt_folds, later_and_elsewhere
+
+
+class Related(NamedTuple):
+    """Passed as `units`, these numbers from `related_rows` are not worked out again."""
+
+    groups: np.ndarray
+
+
+def row_groups(table: pd.DataFrame, units: Any, labels: pd.Series) -> np.ndarray:
+    """Number the rows, giving one number to those that must share a fold."""
+    if isinstance(units, Related):
+        return units.groups
+    return related_rows(table, units, labels)
 
 
 def level_folds(

@@ -1,19 +1,19 @@
 """The paper's study of the SVM (section 3.4): its kernels and its learning curve."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.svm import SVC
 
-from support.evaluation.copies import related_rows
 from support.evaluation.folds import stratified_sample
 from support.scoring import class_scores
 from support.stacking import learners as base
-from support.stacking.folds import level_folds
+from support.stacking.folds import level_folds, row_groups
 from support.stacking.preparation import Preparation
 
 KERNELS = {"linear": "linear", "RBF": "rbf", "polynomial": "poly", "sigmoid": "sigmoid"}
@@ -32,16 +32,17 @@ def kernel_scores(
 
     The folds are those of `compare`. About 3,000 rows are used at most.
     """
-    parts = list(_folds(table, labels, units, random_state, folds, periods))
     models = {f"{name} SVM": SVC(kernel=kernel) for name, kernel in KERNELS.items()}
     models["majority class"] = DummyClassifier()
     models[base.FOREST] = base.candidates(base.FOREST, 1, table.shape, random_state)[0]
-    actual, scores = np.concatenate([test[1] for _, test in parts]), {}
-    for name, model in models.items():
-        said = [
-            base.level_scores(base.fit(model, *train), X) for train, (X, _) in parts
-        ]
-        scores[name] = class_scores(actual, np.vstack(said).argmax(axis=1))
+
+    def said(train: Rows, test: Rows) -> pd.DataFrame:
+        fitted = (base.fit(model, *train) for model in models.values())
+        scores = [base.level_scores(model, test[0]) for model in fitted]
+        return pd.DataFrame(np.argmax(scores, axis=2).T, test[1], list(models))
+
+    ranks = _by_fold(said, table, labels, units, random_state, folds, periods)
+    scores = {name: class_scores(ranks.index, ranks[name]) for name in models}
     return pd.DataFrame(scores).T.rename_axis("model")
 
 
@@ -59,36 +60,42 @@ def learning_scores(
     There is a line for each fold of `compare` and five sizes. Every size keeps the mix
     of levels, so that no rare level drops out. About 3,000 rows are used at most.
     """
-    lines = []
-    for (X, y), test in _folds(table, labels, units, random_state, folds, periods):
+
+    def curve(train: Rows, test: Rows) -> pd.DataFrame:
+        (X, y), lines = train, []
         for share in (0.1, 0.25, 0.5, 0.75, 1.0):
             some = stratified_sample(y, int(np.ceil(share * len(y))), random_state, 1)
             train = X[some], y[some]
-            fitted, line = base.fit(model, *train), {"share": share, "rows": len(some)}
+            fitted = base.plain_fit(model, *train)
+            line = {"share": share, "rows": len(some)}
             for name, (numbers, ranks) in {"training": train, "held out": test}.items():
                 line[name] = class_scores(ranks, fitted.predict(numbers))["f1"]
             lines.append(line)
-    return pd.DataFrame(lines)
+        return pd.DataFrame(lines)
+
+    lines = _by_fold(curve, table, labels, units, random_state, folds, periods)
+    return lines.reset_index(drop=True)
 
 
-def _folds(
+def _by_fold(
+    work: Callable[[Rows, Rows], pd.DataFrame],
     table: pd.DataFrame,
     labels: pd.Series,
     units: ArrayLike | None,
     seed: int | None,
     count: int,
     periods: pd.Series | None,
-) -> Iterator[tuple[Rows, Rows]]:
-    groups = related_rows(table, units, labels)
-    ranks = pd.factorize(labels, sort=True)[0]
-    share = base.SAMPLE_ROWS / len(table)
-    for fold in level_folds(labels, groups, count, seed, periods):
-        train, test = (
-            rows[stratified_sample(ranks[rows], int(share * len(rows)), seed, least)]
-            for rows, least in zip(fold, (30, 1), strict=True)
-        )
+) -> pd.DataFrame:
+    """Join the tables that `work` makes of each fold's training and held-out rows."""
+    ranks, share = pd.factorize(labels, sort=True)[0], base.SAMPLE_ROWS / len(table)
+
+    def some(rows: np.ndarray, least: int) -> np.ndarray:
+        return rows[stratified_sample(ranks[rows], int(share * len(rows)), seed, least)]
+
+    def run(train: np.ndarray, test: np.ndarray) -> pd.DataFrame:
         prepare = Preparation().fit(table.iloc[train]).transform
-        yield (
-            (prepare(table.iloc[train]), ranks[train]),
-            (prepare(table.iloc[test]), ranks[test]),
-        )
+        return work(*((prepare(table.iloc[at]), ranks[at]) for at in (train, test)))
+
+    folds = level_folds(labels, row_groups(table, units, labels), count, seed, periods)
+    jobs = (delayed(run)(some(train, 30), some(test, 1)) for train, test in folds)
+    return pd.concat(Parallel(n_jobs=-1)(jobs))

@@ -1,11 +1,9 @@
-"""The base learners, their random search, and their out-of-fold scores."""
+"""The base learners, the settings to try for each, and their scores."""
 
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.stats import loguniform, randint, uniform
 from sklearn.base import BaseEstimator, clone
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -16,8 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from support.evaluation.folds import Fold
-from support.stacking.preparation import Preparation
+from support.stacking.shortcuts import Forest, forest_shares, grow_forest, rbf_margins
 
 FOREST = "balanced forest"
 PAPER_LEARNERS = ["KNN", "CART", "LDA", "naive Bayes", "SVM", "tuned RBF SVM"]
@@ -28,15 +25,6 @@ FOREST_ROWS = 20_000  # the forests learn from about this many
 TREE_ROWS = 5000  # each tree of a forest draws at most this many
 
 
-@dataclass(frozen=True)
-class Tuned:
-    """A learner at its best settings, with the evidence for them."""
-
-    model: BaseEstimator
-    scores: np.ndarray  # out of fold, of shape (rows, levels)
-    trials: pd.DataFrame  # each setting tried, and its cross-validated accuracy
-
-
 def candidates(
     name: str, search: int, shape: tuple[int, int], random_state: int | None
 ) -> tuple[BaseEstimator, list[dict[str, Any]]]:
@@ -45,103 +33,44 @@ def candidates(
     `shape` is that of the smallest table that it will be trained on.
     """
     rows, features = shape
-    trees = {
-        "n_estimators": TREES,
-        "class_weight": "balanced",
-        "random_state": random_state,
-    }
-    line_up: dict[str, tuple[BaseEstimator, dict[str, Any]]] = {
-        "KNN": (
-            KNeighborsClassifier(min(5, rows)),
-            {
-                "n_neighbors": randint(1, min(30, rows) + 1),
-                "weights": ["uniform", "distance"],
-            },
-        ),
-        "CART": (
-            DecisionTreeClassifier(random_state=random_state),
-            {"max_depth": randint(2, 13), "min_samples_leaf": randint(1, 21)},
-        ),
-        "LDA": (
-            LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.01),
-            {"shrinkage": uniform(0, 1)},
-        ),
-        "naive Bayes": (GaussianNB(), {"var_smoothing": loguniform(1e-4, 1)}),
-        "SVM": (SVC(), {}),
-        "tuned RBF SVM": (
-            SVC(),
-            {
-                "C": loguniform(0.3, 100),
-                "gamma": loguniform(0.03 / features, 3 / features),
-            },
-        ),
-        FOREST: (RandomForestClassifier(**trees), {}),
-        "extra trees": (
-            ExtraTreesClassifier(min_samples_leaf=2, max_features=0.5, **trees),
-            {},
+    forest = {"class_weight": "balanced", "random_state": random_state}
+    models = {
+        "KNN": KNeighborsClassifier(min(5, rows)),
+        "CART": DecisionTreeClassifier(random_state=random_state),
+        "LDA": LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.01),
+        "naive Bayes": GaussianNB(),
+        "SVM": SVC(),
+        "tuned RBF SVM": SVC(),
+        FOREST: RandomForestClassifier(TREES, **forest),
+        "extra trees": ExtraTreesClassifier(
+            TREES, min_samples_leaf=2, max_features=0.5, **forest
         ),
     }
-    model, space = line_up[name]
-    draws = ParameterSampler(space, search - 1, random_state=random_state)
-    return model, [{}, *(draws if space else [])]
-
-
-def prepare_folds(
-    preparation: Preparation, table: pd.DataFrame, folds: list[Fold]
-) -> list[np.ndarray]:
-    """Return the table as each fold sees it, prepared by its training rows alone."""
-    return [clone(preparation).fit(table.iloc[a]).transform(table) for a, _ in folds]
-
-
-def tune(
-    model: BaseEstimator,
-    settings: list[dict[str, Any]],
-    prepared: list[np.ndarray],
-    ranks: np.ndarray,
-    folds: list[Fold],
-) -> Tuned:
-    """Cross-validate each setting, and keep the most accurate with its scores.
-
-    The search has then made the out-of-fold scores that a combiner needs, so no
-    learner is cross-validated twice.
-    """
-    tried = [clone(model).set_params(**setting) for setting in settings]
-    scores = np.empty((len(tried), len(ranks), ranks.max() + 1))
-    for at, candidate in enumerate(tried):
-        for numbers, (train, held_out) in zip(prepared, folds, strict=True):
-            fitted = fit(candidate, numbers[train], ranks[train])
-            scores[at, held_out] = level_scores(fitted, numbers[held_out])
-    accuracy = (scores.argmax(axis=2) == ranks).mean(axis=1)
-    trials = pd.DataFrame(settings).assign(accuracy=accuracy)
-    return Tuned(tried[accuracy.argmax()], scores[accuracy.argmax()].copy(), trials)
-
-
-def score_large_forest(
-    forest: BaseEstimator,
-    numbers: np.ndarray,
-    ranks: np.ndarray,
-    groups: np.ndarray,
-    sample: np.ndarray,
-    folds: list[Fold],
-) -> Tuned:
-    """Score each fold of a sample by a forest that draws on the rest of `numbers`.
-
-    A forest grown on the sample alone would score on another scale than the final
-    one, and the meta-learner's probabilities would be wrong.
-    """
-    trains = [~np.isin(groups, groups[sample[held_out]]) for _, held_out in folds]
-    drawn = min(TREE_ROWS, *(int(train.sum()) for train in trains))
-    forest = clone(forest).set_params(bootstrap=True, max_samples=drawn)
-    scores = np.empty((len(sample), ranks.max() + 1))
-    for train, (_, held_out) in zip(trains, folds, strict=True):
-        fitted = fit(forest, numbers[train], ranks[train])
-        scores[held_out] = level_scores(fitted, numbers[sample[held_out]])
-    accuracy = np.mean(scores.argmax(axis=1) == ranks[sample])
-    return Tuned(forest, scores, pd.DataFrame({"accuracy": [accuracy]}))
+    neighbours = randint(1, min(30, rows) + 1)
+    gamma = loguniform(0.03 / features, 3 / features)
+    spaces = {
+        "KNN": {"n_neighbors": neighbours, "weights": ["uniform", "distance"]},
+        "CART": {"max_depth": randint(2, 13), "min_samples_leaf": randint(1, 21)},
+        "LDA": {"shrinkage": uniform(0, 1)},
+        "naive Bayes": {"var_smoothing": loguniform(1e-4, 1)},
+        "tuned RBF SVM": {"C": loguniform(0.3, 100), "gamma": gamma},
+    }
+    if name not in spaces:
+        return models[name], [{}]
+    draws = ParameterSampler(spaces[name], search - 1, random_state=random_state)
+    return models[name], [{}, *draws]
 
 
 def fit(model: BaseEstimator, numbers: np.ndarray, ranks: np.ndarray) -> BaseEstimator:
-    """Return a fitted copy of a learner."""
+    """Return a fitted copy of one of the `candidates`."""
+    grow = grow_forest if isinstance(model, Forest) else plain_fit
+    return grow(model, numbers, ranks)
+
+
+def plain_fit(
+    model: BaseEstimator, numbers: np.ndarray, ranks: np.ndarray
+) -> BaseEstimator:
+    """Return a fitted copy of any learner."""
     with warnings.catch_warnings():
         # A level with one row adds no spread to LDA's pooled covariance, rightly.
         warnings.filterwarnings("ignore", "Only one sample available")
@@ -150,7 +79,10 @@ def fit(model: BaseEstimator, numbers: np.ndarray, ranks: np.ndarray) -> BaseEst
 
 def level_scores(model: BaseEstimator, numbers: np.ndarray) -> np.ndarray:
     """Return a score for each row and level: a probability, or an SVM's margin."""
+    if isinstance(model, Forest):
+        return forest_shares(model, numbers)
     if hasattr(model, "predict_proba"):
         return model.predict_proba(numbers)
-    margins = model.decision_function(numbers)
+    rbf = model.kernel == "rbf"
+    margins = rbf_margins(model, numbers) if rbf else model.decision_function(numbers)
     return np.column_stack([-margins, margins]) if margins.ndim == 1 else margins

@@ -5,7 +5,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.impute import KNNImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -14,8 +13,10 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from support.checks import as_numbers
 from support.errors import InputError
+from support.evaluation.folds import sample
+from support.stacking.shortcuts import fill_blanks
 
-MOST_DONORS = 2000  # the imputer compares every gappy row with each of these
+MOST_DONORS = 2000  # every row with a blank is compared with each of these
 MOST_CATEGORIES = 12
 
 
@@ -91,10 +92,9 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
             self.sizes_ = sizes.median().fillna(1).to_numpy()
             self.scaler_ = StandardScaler()
             scaled = self.scaler_.fit_transform(np.arcsinh(numbers / self.sizes_))
-            donors = np.random.default_rng(0).permutation(len(table))[:MOST_DONORS]
             self.imputer_ = KNNImputer(
                 n_neighbors=self.neighbours, keep_empty_features=True
-            ).fit(scaled[np.sort(donors)])
+            ).fit(scaled[sample(len(table), MOST_DONORS, 0)])
         if self.texts_:
             self.encoder_ = OneHotEncoder(
                 max_categories=MOST_CATEGORIES,
@@ -108,11 +108,9 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         table, parts = self._read(X, reset=False), []
         if self.numbers_:
-            tamed = np.arcsinh(
-                as_numbers(table, self.numbers_, blanks=True) / self.sizes_
-            )
-            with config_context(working_memory=16):  # megabytes of distances at a time
-                parts.append(self.imputer_.transform(self.scaler_.transform(tamed)))
+            numbers = as_numbers(table, self.numbers_, blanks=True)
+            scaled = self.scaler_.transform(np.arcsinh(numbers / self.sizes_))
+            parts.append(fill_blanks(self.imputer_, scaled))
         if self.texts_:
             parts.append(self.encoder_.transform(self._texts(table)))
         return np.hstack(parts)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 
 from support.stacking.comparison import Comparison
 from support.stacking.ensemble import RiskEnsemble
@@ -26,25 +27,24 @@ def reasons(setup: Setup, result: Comparison, listed: Visits) -> Reasons:
     width = setup.features.shape[1]
     rounds = int(np.clip(6 * WIDE // width, 1, 6))
     each = np.ceil(setup.explained * min(1, WIDE / width) / setup.labels.nunique())
-
-    def values(model: RiskEnsemble, rows: pd.DataFrame, fold: int) -> Explanation:
-        train = setup.parts[fold - 1][0] if fold else slice(None)
-        background = typical_rows(model, setup.features.iloc[train])
-        return explain(model, rows, background, rounds, setup.seed)
-
     folds = result.fold[result.fold.isin(result.models)]
     levels = result.actual[folds.index].sample(frac=1, random_state=setup.seed)
     chosen = levels.groupby(levels).head(int(each)).index.sort_values()
-    parts = [
-        values(result.models[fold], rows, fold)
-        for fold, rows in setup.features.loc[chosen].groupby(folds)
-    ]
+
+    def job(fold: int, rows: pd.DataFrame) -> tuple:
+        """Fold 0 stands for the stack that learnt from every row."""
+        model = result.models.get(fold, listed.model)
+        train = setup.features.iloc[setup.parts[fold - 1][0] if fold else slice(None)]
+        return delayed(_values)(model, rows, train, rounds, setup.seed)
+
+    jobs = [job(*rows) for rows in setup.features.loc[chosen].groupby(folds)]
     order = listed.ranked.index
-    if listed.model is not None and setup.new is not None:
-        case = values(listed.model, setup.new.loc[order[:1], list(setup.features)], 0)
+    if setup.new is not None:
+        jobs.append(job(0, setup.new.loc[order[:1], list(setup.features)]))
     else:
         row = order[order.isin(folds.index)][0]
-        case = values(result.models[folds[row]], setup.features.loc[[row]], folds[row])
+        jobs.append(job(folds[row], setup.features.loc[[row]]))
+    *parts, case = Parallel(n_jobs=-1)(jobs)
     together = Explanation(
         np.concatenate([part.values for part in parts]),
         pd.DataFrame([part.baseline for part in parts]).mean(),
@@ -52,3 +52,9 @@ def reasons(setup: Setup, result: Comparison, listed: Visits) -> Reasons:
     )
     table = pd.concat([part.table() for part in parts])
     return Reasons(together, table.loc[chosen], case)
+
+
+def _values(
+    model: RiskEnsemble, rows: pd.DataFrame, train: pd.DataFrame, rounds: int, seed: int
+) -> Explanation:
+    return explain(model, rows, typical_rows(model, train), rounds, seed)

@@ -13,7 +13,7 @@ from support.evaluation.ranges import outside_range
 from support.levels import as_levels, ordered_classes
 from support.stacking.combiners import read_costs
 from support.stacking.ensemble import RiskEnsemble
-from support.stacking.folds import learnable, level_folds, too_few
+from support.stacking.folds import Related, learnable, level_folds, too_few
 from support.stacking.learners import FOREST_ROWS, SAMPLE_ROWS
 from support.stacking.preparation import MOST_CATEGORIES, Preparation
 
@@ -67,7 +67,7 @@ class Setup:
     @property
     def test(self) -> dict[str, Any]:
         """The arguments that give every step the same rows and folds."""
-        rows = {"table": self.features, "labels": self.labels, "units": self.units}
+        rows = {"table": self.features, "labels": self.labels, "units": self.related}
         how = {"periods": self.periods, "folds": self.folds, "random_state": self.seed}
         return rows | how
 
@@ -111,6 +111,7 @@ class Setup:
     def _check_folds(self) -> None:
         labels = self.labels
         groups = related_rows(self.features, self.units, labels)
+        self.related = Related(groups)
         refuse_unnamed_sites(self.features, labels, groups, self.study.others)
         self.parts = level_folds(labels, groups, self.folds, self.seed, self.periods)
         if not all(learnable(labels, groups, train) for train, _ in self.parts):

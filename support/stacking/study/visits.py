@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from support.evaluation.folds import later_folds, stages
 from support.evaluation.gaps import Gap, gap
@@ -91,8 +92,7 @@ def visits(setup: Setup, result: Comparison) -> Visits:
     parts += [result.probabilities.add_prefix("probability_")]
     cases = held_out = pd.concat([table[setup.keys], *parts], axis=1).loc[table.index]
     if setup.new is not None:
-        model = RiskEnsemble(**setup.ensemble.get_params())
-        model.fit(setup.features, setup.labels, setup.units)
+        model = clone(setup.ensemble).fit(setup.features, setup.labels, setup.related)
         scores = model.learner_scores(setup.new[setup.features.columns])
         chances = pd.DataFrame(model.combine(scores), setup.new.index, model.levels_)
         forest = scores[FOREST][:, -1]

@@ -1,0 +1,54 @@
+"""Each shortcut against the public call of scikit-learn that it stands for."""
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.impute import KNNImputer
+from sklearn.svm import SVC
+
+from support.stacking import learners, shortcuts
+
+
+def rows(levels, columns=6):
+    numbers = np.random.default_rng(levels).normal(size=(700, columns))
+    ranks = np.digitize(numbers[:, 0] + numbers[:, -1] ** 2, range(1, levels))
+    return numbers[:100], ranks[:100], numbers[100:]
+
+
+@pytest.mark.parametrize("name", ["balanced forest", "extra trees"])
+@pytest.mark.parametrize("large", [{}, {"bootstrap": True, "max_samples": 60}])
+@pytest.mark.parametrize(("levels", "columns"), [(2, 1), (4, 6)])
+def test_a_forest_has_the_same_trees(name, large, levels, columns):
+    numbers, ranks, unseen = rows(levels, columns)
+    model = learners.candidates(name, 1, numbers.shape, 3)[0].set_params(**large)
+    ours = shortcuts.grow_forest(model, numbers, ranks)
+    theirs = clone(model).fit(numbers, ranks)
+    expected = theirs.predict_proba(unseen)
+    np.testing.assert_allclose(shortcuts.forest_shares(ours, unseen), expected)
+    np.testing.assert_allclose(ours.predict_proba(unseen), expected)
+    np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_)
+    np.testing.assert_array_equal(ours.estimators_samples_, theirs.estimators_samples_)
+    assert ours.get_params() == theirs.get_params()
+
+
+@pytest.mark.parametrize("levels", [2, 3, 5])
+@pytest.mark.parametrize("gamma", ["scale", 0.02])
+def test_an_svm_has_the_same_margins(levels, gamma):
+    numbers, ranks, unseen = rows(levels)
+    svm = SVC(C=5, gamma=gamma).fit(numbers, ranks)
+    found = shortcuts.rbf_margins(svm, unseen)
+    np.testing.assert_allclose(found, svm.decision_function(unseen), atol=1e-10)
+
+
+@pytest.mark.parametrize("digits", [0, 9])  # whole numbers make donors tie
+@pytest.mark.parametrize("blanks", [0, 0.2, 0.7, 0.97])
+def test_blanks_are_filled_alike(digits, blanks):
+    generator = np.random.default_rng(0)
+    numbers = generator.normal(size=(900, 8)).round(digits)
+    numbers[generator.random(numbers.shape) < blanks] = np.nan
+    imputer = KNNImputer(keep_empty_features=True).fit(numbers[:100])
+    expected = imputer.transform(numbers[100:])
+    if (digits, blanks) == (9, 0.2):
+        imputer.transform = None  # nothing ties, so the shortcut must do it all
+    found = shortcuts.fill_blanks(imputer, numbers[100:])
+    np.testing.assert_allclose(found, expected, atol=1e-12)
