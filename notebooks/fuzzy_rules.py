@@ -74,7 +74,7 @@ page.study(study)
 # where we can.
 
 # %%
-page.say(words.statistics(steps.statistics(panel)))
+page.say(words.statistics(setup.statistics()))
 
 # %% [markdown]
 # ## Eight methods, tested on the past
@@ -97,7 +97,7 @@ page.say(words.statistics(steps.statistics(panel)))
 # - **ANFIS** is a small neural network of fuzzy rules.
 
 # %%
-tested = steps.back_test(setup)
+tested = steps.BackTest(setup)
 page.figure(
     plots.comparison(tested.ratios.rename(columns=words.names)),
     words.comparison(tested.ratios, plots.FURTHEST_RATIO),
@@ -114,15 +114,14 @@ page.figure(
 # in the same way, on a period that came after the errors that set it.
 
 # %%
-outlook = steps.forecast(setup, tested)
-facts = steps.Facts(setup, tested, outlook)
-page.say(words.choices(facts))
+outlook = steps.Outlook(setup, tested)
+page.say(words.choices(outlook))
 page.figure(
-    plots.forecast(*facts.series, words.names[setup.target]),
-    words.series(facts),
+    plots.forecast(*outlook.series, words.names[setup.target]),
+    words.series(outlook),
     alt="The latest values, followed by the forecasts and their ranges.",
 )
-page.say(words.record(facts))
+page.say(words.record(outlook))
 
 # %% [markdown]
 # ## Inside the paper's method: components
@@ -132,7 +131,7 @@ page.say(words.record(facts))
 # few blends, called PC1, PC2 and so on.
 
 # %%
-one = steps.explain(setup)
+one = steps.Explained(setup)
 page.say(words.opened(one, setup))
 if min_variance:
     page.figure(
@@ -175,14 +174,14 @@ page.figure(
     words.agreement(left_out),
     alt="Predicted against actual values, with a diagonal line.",
 )
-page.say(words.both_tests(steps.both_tests(tested, left_out), facts))
+page.say(words.both_tests(tested.beside(left_out), outlook))
 
 # %% [markdown] tags=["aside"]
 # ## Findings
 
 # %% tags=["finding"]
-page.findings(words, facts)
-study.save(output_dir, **steps.tables(facts, left_out))
+page.findings(words, outlook)
+study.save(output_dir, **outlook.tables(left_out))
 
 # %% [markdown] tags=["method"]
 # ## The method

@@ -6,13 +6,7 @@ environmental governance cost prediction*, doi:10.3233/JIFS-182628.
 
 from support.fuzzy_rules.components import eigen_table
 from support.fuzzy_rules.description import describe
-from support.fuzzy_rules.evaluation import (
-    choose,
-    gain,
-    losses,
-    score_table,
-    year_tests,
-)
+from support.fuzzy_rules.evaluation import choose, gain, losses, score_table, year_tests
 from support.fuzzy_rules.forecasting import backtest, forecast, leave_one_out
 from support.fuzzy_rules.grey import grey_model
 from support.fuzzy_rules.labels import Labels

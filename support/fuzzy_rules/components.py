@@ -1,7 +1,5 @@
 """Principal components of the indicators' correlation matrix (Eq. 4-9)."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -10,34 +8,36 @@ from support.fuzzy_rules.labels import varies
 
 
 class Components:
-    """The leading components of `X`, of shape (n_rows, n_indicators).
+    """The leading components of `X`, of shape (n_rows, ..., n_indicators).
 
-    A back-test fits thousands of ten-row tables, on which scikit-learn's scaler and
-    PCA spend nearly all their time checking arguments. The tests compare the two.
+    Any axes in the middle hold separate tables, as a back-test fits thousands of small
+    ones. A table that keeps fewer components than another has scores of zero for the
+    rest. The tests compare this with scikit-learn's PCA, which takes a single table.
     """
 
     def __init__(self, X: np.ndarray, min_variance: float) -> None:
-        n_rows, n_columns = X.shape
-        self.mean = X.mean(axis=0)
+        self.mean, self.min_variance = X.mean(axis=0), min_variance
         # Dividing by infinity takes a constant column out of every score.
         moving = varies(X.min(axis=0), X.max(axis=0))
         self.scale = np.where(moving, X.std(axis=0), np.inf)
-        standard = (X - self.mean) / self.scale
-        if n_rows >= n_columns:
-            _, values, vectors = np.linalg.svd(standard.T @ standard, hermitian=True)
+        standard = np.moveaxis((X - self.mean) / self.scale, 0, -2)
+        if len(X) >= X.shape[-1]:
+            _, values, vectors = np.linalg.svd(standard.mT @ standard, hermitian=True)
         else:  # The same eigenvectors, without the large correlation matrix.
             _, roots, vectors = np.linalg.svd(standard, full_matrices=False)
             values = roots**2
-        self.eigenvalues = values / n_rows
-        self.min_variance = min_variance
-        vectors = vectors[: _shares(self.eigenvalues, min_variance)[1]]
+        self.columns = _eigen_columns(values / len(X), min_variance)
+        self.n_kept = self.columns["kept"].sum(axis=-1)
+        vectors = vectors * self.columns["kept"][..., None]
+        vectors = vectors[..., : self.n_kept.max(), :]
         # An eigenvector's sign is arbitrary: make its largest entry positive.
-        largest = np.abs(vectors).round(9).argmax(axis=1)
-        self.vectors = vectors.T * np.sign(vectors[np.arange(len(vectors)), largest])
+        largest = np.abs(vectors).round(9).argmax(axis=-1, keepdims=True)
+        self.vectors = (vectors * np.sign(np.take_along_axis(vectors, largest, -1))).mT
 
     def scores(self, X: np.ndarray) -> np.ndarray:
-        """Return Eq. 9's scores, of shape (n_rows, n_kept)."""
-        return (X - self.mean) @ (self.vectors / self.scale[:, None])
+        """Return Eq. 9's scores, of shape (n_rows, ..., n_kept)."""
+        weights = self.vectors / self.scale[..., None]
+        return np.moveaxis(np.moveaxis(X - self.mean, 0, -2) @ weights, -2, 0)
 
 
 def component_names(count: int) -> list[str]:
@@ -63,25 +63,18 @@ def eigen_table(eigenvalues: ArrayLike, min_variance: float = 0.9) -> pd.DataFra
     1       PC2         0.8          0.20        0.95   True
     2       PC3         0.2          0.05        1.00  False
     """
-    columns = eigen_columns(np.asarray(eigenvalues, float), min_variance)
-    return pd.DataFrame(columns).set_index("component")
+    table = pd.DataFrame(_eigen_columns(np.asarray(eigenvalues, float), min_variance))
+    return table.set_axis(pd.Index(component_names(len(table)), name="component"))
 
 
-def eigen_columns(eigenvalues: np.ndarray, min_variance: float) -> dict[str, Any]:
-    """Return the columns of `eigen_table`."""
-    shares, n_kept = _shares(eigenvalues, min_variance)
-    return {
-        "component": component_names(len(shares)),
-        "eigenvalue": eigenvalues,
-        "contribution": shares,
-        "cumulative": shares.cumsum(),
-        "kept": np.arange(len(shares)) < n_kept,
-    }
-
-
-def _shares(eigenvalues: np.ndarray, min_variance: float) -> tuple[np.ndarray, int]:
-    if not eigenvalues.any():
-        return eigenvalues, 1
-    shares = eigenvalues / eigenvalues.sum()
+def _eigen_columns(values: np.ndarray, min_variance: float) -> dict[str, np.ndarray]:
+    total = values.sum(axis=-1, keepdims=True)
+    shares = values / np.where(total, total, 1)
     # The margin stops a cut at 100% from keeping components of rounding noise.
-    return shares, int(shares.cumsum().searchsorted(min_variance - 1e-12)) + 1
+    short = (shares.cumsum(axis=-1) < min_variance - 1e-12) & (total > 0)
+    return {
+        "eigenvalue": values,
+        "contribution": shares,
+        "cumulative": shares.cumsum(axis=-1),
+        "kept": np.arange(values.shape[-1]) <= short.sum(axis=-1, keepdims=True),
+    }

@@ -52,14 +52,15 @@ def choose(scored: pd.DataFrame, among: Sequence[str] = METHODS) -> dict[str, st
 
     `scored` comes from `losses`. Of methods that tie, the first in `among` wins.
     """
-    chosen = {}
-    for target, rows in scored.groupby("target", sort=False):
-        means = rows.groupby("method")["loss"].mean()
-        # Methods that differ by rounding error alone have tied.
-        noise = 1e-12 * means.max()
-        means = means.reindex(among)
-        chosen[target] = means.index[means <= means.min() + noise][0]
-    return chosen
+    means = scored.groupby(["target", "method"])["loss"].mean().unstack()
+    return least(means.loc[scored["target"].unique()], among).to_dict()
+
+
+def least(means: pd.DataFrame, among: Sequence[str]) -> pd.Series:
+    """Name the method (column) with the least mean loss in each row."""
+    # Methods that differ by rounding error alone have tied.
+    noise, means = 1e-12 * means.max(axis=1), means.reindex(columns=among)
+    return means.clip(lower=means.min(axis=1) + noise, axis=0).idxmin(axis=1)
 
 
 def gain(

@@ -1,6 +1,7 @@
 """One model for each unit: tested on periods held back, and used to forecast."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,11 @@ from support.fuzzy_rules.panel import History, Panel
 
 PAPER = Settings()
 TESTED_PERIODS = 11
+VALUES_AT_ONCE = 10_000  # of the targets in one stack of cases, which bounds the memory
 FLAGS = ["no_rule_fired", "outside_range"]
 TESTED = ["unit", "period", "target", "method", "actual", "predicted", *FLAGS]
 FORECAST = ["unit", "period", "target", "method", "periods_ahead", "predicted", *FLAGS]
+PLACE = ["case", "time", "column"]  # the order of one method's rows
 Case = tuple[Hashable, History, History]  # a unit, rows to learn from, rows to predict
 TOO_SHORT = (
     f"No unit can be tested: that takes {MIN_HISTORY} periods to learn from and one "
@@ -53,7 +56,7 @@ def backtest(
     0        drift    10.0       10.0
     1  level rules    10.0        8.0
     """
-    return replay(panel, settings, methods, n_periods, units, n_jobs)[TESTED]
+    return replay(panel, settings, methods, n_periods, units, n_jobs=n_jobs)[TESTED]
 
 
 def replay(
@@ -62,36 +65,27 @@ def replay(
     methods: Sequence[str],
     n_periods: int,
     units: Iterable[Hashable] | None,
-    n_jobs: int | None = None,
     ahead: int = 1,
+    n_jobs: int | None = None,
 ) -> pd.DataFrame:
     """Run the back-test, in which each fit also looks up to `ahead` periods on."""
-    tested = _picked("unit", units, panel.histories)
-    parts = Parallel(n_jobs)(
-        delayed(_test_period)(panel, settings, methods, tested, time, ahead)
-        for time in panel.times.tail(n_periods)
-    )
-    if not any(parts):
+    tested, jobs = _picked("unit", units, panel.histories), []
+    methods = [one_of("method", method, ways.METHODS) for method in methods]
+    for time in panel.times.tail(n_periods):
+        pasts, cases = panel.pasts(time, settings.window), []
+        for unit in tested:
+            rows = panel.histories[unit]
+            if unit in pasts and time in rows.times:
+                end = max(time, pasts[unit].times[-1] + ahead + 1e-6)
+                future = rows[(rows.times >= time) & (rows.times <= end)]
+                cases.append((unit, pasts[unit], future))
+        if cases and methods:
+            jobs.append(
+                delayed(_run)(panel, settings, methods, cases, [*pasts.values()])
+            )
+    if not jobs:
         raise InputError(TOO_SHORT)
-    return pd.concat([frame for part in parts for frame in part], ignore_index=True)
-
-
-def _test_period(
-    panel: Panel,
-    settings: Settings,
-    methods: Sequence[str],
-    units: list[Hashable],
-    time: float,
-    ahead: int,
-) -> list[pd.DataFrame]:
-    pasts, cases = panel.pasts(time, settings.window), []
-    for unit in units:
-        rows = panel.histories[unit]
-        if unit in pasts and time in rows.times:
-            end = max(time, pasts[unit].times[-1] + ahead + 1e-6)
-            future = rows[(rows.times >= time) & (rows.times <= end)]
-            cases.append((unit, pasts[unit], future))
-    return [_run(panel, settings, m, cases, pasts.values()) for m in methods if cases]
+    return pd.concat(Parallel(n_jobs)(jobs), ignore_index=True)
 
 
 def leave_one_out(
@@ -110,7 +104,7 @@ def leave_one_out(
             cases += [(unit, rows[~out], rows[out]) for out in np.eye(len(rows)) == 1]
     if not cases:
         raise InputError(TOO_SHORT)
-    return _run(panel, settings, "level rules", cases)[TESTED]
+    return _run(panel, settings, ["level rules"], cases)[TESTED]
 
 
 def forecast(
@@ -127,26 +121,22 @@ def forecast(
     """
     targets = _picked("target", methods, panel.targets)
     named = {name: one_of("method", methods[name], ways.METHODS) for name in targets}
-    refuse_blind(named.values(), new)
-    return project(panel, settings, named, *futures_of(panel, new))[FORECAST]
+    futures = futures_of(panel, new, named.values())
+    return project(panel, settings, named, *futures)[FORECAST]
 
 
-def refuse_blind(methods: Iterable[str], new: pd.DataFrame | None) -> None:
-    """Refuse methods that read the future indicators, unless these are given."""
-    if new is None and (needy := sorted(set(methods) - set(ways.BASELINES))):
+def futures_of(
+    panel: Panel, new: pd.DataFrame | None, methods: Iterable[str]
+) -> tuple[dict[Hashable, History], pd.Series]:
+    """Return each unit's rows for `methods` to forecast, and their periods' times."""
+    if new is not None:
+        return panel.later(new)
+    if needy := sorted(set(methods) - set(ways.BASELINES)):
         raise InputError(
             f"Give the future indicators to use {listing(needy)}, as new_data. "
             f"Only {listing(ways.BASELINES)} do without."
         )
-
-
-def futures_of(
-    panel: Panel, new: pd.DataFrame | None
-) -> tuple[dict[Hashable, History], pd.Series]:
-    """Return each unit's rows to forecast, and the times of their periods."""
-    if new is not None:
-        return panel.later(new)
-    times = pd.Series({panel.next_period(): panel.times.iloc[-1] + 1})
+    times = pd.Series({panel.calendar.following(): panel.times.iloc[-1] + 1})
     blank = np.full((1, len(panel.indicators)), np.nan)
     row = History(times.to_numpy(), blank, np.empty((1, 0)))
     return dict.fromkeys(panel.histories, row), times
@@ -167,18 +157,12 @@ def project(
             f"{listing(map(repr, short))}, or leave them out."
         )
     cases = [(unit, pasts[unit], future) for unit, future in futures.items()]
-    every = pd.concat(
-        _run(panel, settings, method, cases, pasts.values(), times)
-        for method in dict.fromkeys(methods.values())
-    )
+    used = list(dict.fromkeys(methods.values()))
+    rows = _run(panel, settings, used, cases, pasts.values(), times)
     # A baseline reads no plan, and so has no flag of its own for a strange one.
-    every["outside_range"] |= every["strange"] & every["method"].isin(ways.BASELINES)
-    return by(methods, every.sort_index(kind="stable")).reset_index(drop=True)
-
-
-def by(methods: Mapping[str, str], rows: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows that each target's own method predicted."""
-    return rows[rows["method"] == rows["target"].map(methods)]
+    rows["outside_range"] |= rows["strange"] & rows["method"].isin(ways.BASELINES)
+    rows = rows[rows["method"] == rows["target"].map(methods)]
+    return rows.sort_values(PLACE, ignore_index=True)
 
 
 def _picked(kind: str, names: Iterable | None, known: Collection) -> list:
@@ -195,41 +179,54 @@ def _picked(kind: str, names: Iterable | None, known: Collection) -> list:
 def _run(
     panel: Panel,
     settings: Settings,
-    method: str,
+    methods: Sequence[str],
     cases: list[Case],
     pool: Iterable[History] = (),
     times: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """Predict every case, giving a row for each of its future periods and targets.
+    """Predict every case, with a row for each method, future period and target.
 
     A row's `origin` is the first time that its model had not seen. Its `scale` is the
     target's mean change a period in the rows learnt from.
     """
-    predict, parts = ways.forecaster(method, settings, pool), []
-    for _, past, future in cases:
-        values, unfired, outside = predict(past, future)
-        floor = np.where((past.targets >= 0).all(axis=0), 0, -np.inf)
+    forecasters = [ways.forecaster(method, settings, pool) for method in methods]
+    parts = []
+    for numbers in _alike(cases):
+        _, pasts, futures = zip(*(cases[number] for number in numbers), strict=True)
+        past, future = History.stack(pasts), History.stack(futures)
         moved = np.abs(np.diff(past.targets, axis=0)).sum(axis=0)
-        columns = {
+        shared = {
+            "case": np.c_[numbers],
+            "column": np.arange(len(panel.targets)),
             "actual": future.targets if future.targets.size else np.nan,
-            "predicted": np.maximum(values, floor),
-            "no_rule_fired": unfired,
-            "outside_range": outside,
-            "strange": beyond(past.indicators, future.indicators),
-            "time": future.times[:, None],
-            "origin": future.times[0],
-            "periods_ahead": (future.times[:, None] - past.times[-1]).round(6),
-            "scale": moved / np.ptp(past.times),
-            "floor": floor,
+            "strange": beyond(past.indicators, future.indicators)[..., None],
+            "time": future.times[..., None],
+            "origin": future.times[0, :, None],
+            "periods_ahead": (future.times - past.times[-1])[..., None].round(6),
+            "scale": moved / np.ptp(past.times, axis=0)[:, None],
+            "floor": np.where((past.targets >= 0).all(axis=0), 0, -np.inf),
         }
-        parts.append(np.broadcast_arrays(*columns.values()))
-    stacked = (np.vstack(part).ravel() for part in zip(*parts, strict=True))
-    rows = pd.DataFrame(dict(zip(columns, stacked, strict=True)))
+        for method, predict in enumerate(forecasters):
+            columns = shared | predict(past, future)._asdict() | {"method": method}
+            parts.append(np.broadcast_arrays(*columns.values()))
+    joined = (np.concatenate(part, axis=None) for part in zip(*parts, strict=True))
+    rows = pd.DataFrame(dict(zip(columns, joined, strict=True)))
+    rows = rows.sort_values(["method", *PLACE], ignore_index=True)
     times = panel.times if times is None else times
-    units = pd.Index([unit for unit, _, future in cases for _ in future.times])
     return rows.assign(
-        unit=units.repeat(len(panel.targets)),
+        predicted=np.maximum(rows["predicted"], rows["floor"]),
+        unit=pd.Index([unit for unit, _, _ in cases])[rows["case"]],
         period=times.index[times.searchsorted(rows["time"])],
-        target=panel.targets * len(units),
-        method=one_of("method", method, ways.METHODS),
+        target=pd.Index(panel.targets)[rows["column"]],
+        method=pd.Index(methods)[rows["method"]],
     )
+
+
+def _alike(cases: list[Case]) -> Iterator[list[int]]:
+    """Yield the numbers of cases that are of one shape, and so can be stacked."""
+    shapes = defaultdict(list)
+    for number, (_, past, future) in enumerate(cases):
+        shapes[len(past), len(future)].append(number)
+    for shape, numbers in shapes.items():
+        size = 1 + VALUES_AT_ONCE // (sum(shape) * past.targets.shape[1])
+        yield from (numbers[at : at + size] for at in range(0, len(numbers), size))

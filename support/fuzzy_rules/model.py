@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,14 +11,9 @@ import numpy as np
 from support.errors import InputError, one_of
 from support.fuzzy_rules.components import Components, component_names
 from support.fuzzy_rules.labels import Labels
-from support.fuzzy_rules.rules import (
-    MERGES,
-    Prediction,
-    RuleBase,
-    best_labels,
-    heaviest,
-)
+from support.fuzzy_rules.rules import Prediction, RuleBase, best_labels, heaviest
 
+MERGES = ["paper", "wang_mendel"]
 MIN_HISTORY = 4  # with fewer periods, GM(1,1) fits any series exactly
 MOST_LABELS = 100
 
@@ -48,10 +44,8 @@ class Settings:
             _check_whole("n_labels", count, 2, MOST_LABELS)
         _check_whole("pooled_labels", self.pooled_labels, 2, MOST_LABELS)
         _check_whole("window", self.window, MIN_HISTORY, 1000)
-        share = self.min_variance
-        if share is not None and not (
-            isinstance(share, Real) and 0 < float(share) <= 1
-        ):
+        share = 1 if self.min_variance is None else self.min_variance
+        if not (isinstance(share, Real) and 0 < float(share) <= 1):
             raise InputError(
                 f"min_variance cannot be {share!r}. Give a share above 0 and at most "
                 "1, such as 0.9, or None to use the indicators as they are."
@@ -66,87 +60,71 @@ def _check_whole(setting: str, value: Any, least: int, most: int) -> None:
         )
 
 
-class Rules:
-    """The rule that each training row proposes for `y`, and the base of those kept."""
+class Model:
+    """Components of `X` (n_rows, ..., n_indicators), and rules for `y` (n_rows, ...).
 
-    def __init__(
-        self,
-        labels: Labels,
-        antecedents: np.ndarray,
-        input_weights: np.ndarray,
-        y: np.ndarray,
-        n_labels: int,
-        merge: str,
-    ) -> None:
-        self.target_labels = Labels.spanning(y[:, None], n_labels)
-        consequents, weights = best_labels(self.target_labels.positions(y[:, None]))
-        self.proposed = np.hstack([antecedents, consequents])
-        self.weights = input_weights * weights
-        alike = self.proposed if merge == "paper" else antecedents
+    Any axes in the middle broadcast, and hold tables that are fitted side by side.
+    Each row has `proposed` a rule with a weight, and the heaviest are `kept`.
+    """
+
+    def __init__(self, X: np.ndarray, y: np.ndarray, settings: Settings) -> None:
+        self.extremes, self.y = np.stack([X.min(axis=0), X.max(axis=0)]), y
+        share, n_labels = settings.min_variance, settings.n_labels
+        self.components = None if share is None else Components(X, share)
+        inputs = self.inputs(X)
+        sizes = self.components.n_kept if self.components else X.shape[-1]
+        if np.ndim(n_labels) and np.any(sizes != np.size(n_labels) - 1):
+            wrong = np.setdiff1d(sizes, np.size(n_labels) - 1)[0]
+            raise InputError(
+                f"n_labels lists {np.size(n_labels)} numbers, but the rules have "
+                f"{wrong} input(s) and a target. Give {wrong + 1} numbers, the "
+                "target's last, or one number for all."
+            )
+        counts = np.full(inputs.shape[-1] + 1, n_labels)
+        self.labels = Labels.spanning(inputs, counts[:-1])
+        self.target_labels = Labels.spanning(y[..., None], counts[-1])
+        ifs, if_weights = best_labels(self.labels.positions(inputs))
+        thens, then_weights = best_labels(self.target_labels.positions(y[..., None]))
+        ifs = np.broadcast_to(ifs, (*y.shape, inputs.shape[-1]))
+        self.proposed = np.concatenate([ifs, thens], axis=-1)
+        self.weights = if_weights * then_weights
+        alike = self.proposed if settings.merge == "paper" else ifs
         self.kept = heaviest(alike, self.weights)
-        self.base = RuleBase(labels, antecedents[self.kept], y[self.kept])
+
+    @cached_property
+    def base(self) -> RuleBase:
+        """The kept rules."""
+        return RuleBase(self.labels, self.proposed[..., :-1], self.y, self.kept)
+
+    def inputs(self, X: np.ndarray) -> np.ndarray:
+        """Return what the rules read: the scores, or without PCA the indicators."""
+        return self.components.scores(X) if self.components else X
+
+    def input_names(self, indicators: list[str]) -> list[str]:
+        """Name the columns of `inputs`."""
+        return component_names(len(self.labels.low)) if self.components else indicators
+
+    def predict(self, X: np.ndarray) -> Prediction:
+        """Return arrays with a row for each of X's, and otherwise shaped like `y`."""
+        values, unfired, outside = self.base.predict(self.inputs(X))
+        # A strange indicator can hide in a component that was not kept.
+        return Prediction(values, unfired, outside | beyond(self.extremes, X))
 
     def words(self, rows: np.ndarray | slice) -> np.ndarray:
         """Return the labels of some rows' rules: each input's, then the target's."""
-        names = map(self.base.labels.names, range(self.proposed.shape[1] - 1))
+        names = map(self.labels.names, range(len(self.labels.low)))
         each = zip([*names, self.target_labels.names()], self.proposed.T, strict=True)
         return np.column_stack([np.take(words, at[rows]) for words, at in each])
 
-    def sentences(self, inputs: Sequence[str], target: str) -> list[str]:
-        """Write each kept rule as IF ... THEN ..."""
-        sentences = []
+    def sentences(self, indicators: list[str], target: str) -> list[str]:
+        """Write each kept rule of a single table as IF ... THEN ..."""
+        inputs, sentences = self.input_names(indicators), []
         for *labels, conclusion in self.words(self.kept).tolist():
             terms = map("{} is {}".format, inputs, labels)
             sentences.append(f"IF {' AND '.join(terms)} THEN {target} is {conclusion}")
         return sentences
 
 
-class Model:
-    """Components of `X` (n_rows, n_indicators), and rules for each column of `Y`."""
-
-    def __init__(self, X: np.ndarray, Y: np.ndarray, settings: Settings) -> None:
-        self.extremes = np.stack([X.min(axis=0), X.max(axis=0)])
-        share = settings.min_variance
-        self.components = None if share is None else Components(X, share)
-        inputs = self.inputs(X)
-        counts = _label_counts(settings.n_labels, inputs.shape[1])
-        self.labels = Labels.spanning(inputs, counts[:-1])
-        antecedents, weights = best_labels(self.labels.positions(inputs))
-        self.rules = [
-            Rules(self.labels, antecedents, weights, y, counts[-1], settings.merge)
-            for y in Y.T
-        ]
-
-    def inputs(self, X: np.ndarray) -> np.ndarray:
-        """Return what the rules read: the scores, or without PCA the indicators."""
-        return X if self.components is None else self.components.scores(X)
-
-    def input_names(self, indicators: Sequence[str]) -> list[str]:
-        """Name the columns of `inputs`."""
-        if self.components is None:
-            return list(indicators)
-        return component_names(len(self.labels.counts))
-
-    def predict(self, X: np.ndarray) -> Prediction:
-        """Return arrays of shape (n_rows, n_targets)."""
-        inputs = self.inputs(X)
-        each = [rules.base.predict(inputs) for rules in self.rules]
-        values, unfired, outside = map(np.column_stack, zip(*each, strict=True))
-        # A strange indicator can hide in a component that was not kept.
-        return Prediction(values, unfired, outside | beyond(self.extremes, X))
-
-
 def beyond(known: np.ndarray, new: np.ndarray) -> np.ndarray:
-    """Mark, in one column, the new rows with a value beyond those of the known rows."""
-    strays = (new < known.min(axis=0)) | (new > known.max(axis=0))
-    return strays.any(axis=1, keepdims=True)
-
-
-def _label_counts(n_labels: int | Sequence[int], n_inputs: int) -> np.ndarray:
-    if np.ndim(n_labels) and np.shape(n_labels) != (n_inputs + 1,):
-        raise InputError(
-            f"n_labels lists {np.size(n_labels)} numbers, but the rules have "
-            f"{n_inputs} input(s) and a target. Give {n_inputs + 1} numbers, the "
-            "target's last, or one number for all."
-        )
-    return np.full(n_inputs + 1, n_labels)
+    """Mark the new rows with a value beyond those of the known rows."""
+    return ((new < known.min(axis=0)) | (new > known.max(axis=0))).any(axis=-1)

@@ -20,7 +20,10 @@ FASTEST_GROWTH = 1.1  # a period, that may explain a jump in a distant plan
 
 @dataclass(frozen=True)
 class History:
-    """One unit's rows in order of time. `times` is in periods, so a gap shows in it."""
+    """One unit's rows in order of time. `times` is in periods, so a gap shows in it.
+
+    In a stack of histories, the second axis of each array tells them apart.
+    """
 
     times: np.ndarray
     indicators: np.ndarray
@@ -32,10 +35,11 @@ class History:
     def __getitem__(self, rows: slice | np.ndarray) -> "History":
         return History(self.times[rows], self.indicators[rows], self.targets[rows])
 
-    def before(self, time: float, window: int) -> "History":
-        """Return the latest `window` rows that are earlier than `time`."""
-        end = int(self.times.searchsorted(time))
-        return self[max(end - window, 0) : end]
+    @staticmethod
+    def stack(histories: Sequence["History"]) -> "History":
+        """Set histories of one length side by side."""
+        parts = zip(*(vars(history).values() for history in histories), strict=True)
+        return History(*(np.stack(part, axis=1) for part in parts))
 
 
 class Panel:
@@ -87,8 +91,8 @@ class Panel:
             )
         self.keys = [unit, period] if unit else [period]
         values = as_numbers(table, self.indicators + self.targets, keys=self.keys)
-        self._calendar = Calendar(table[period])
-        self.times = self._calendar.times
+        self.calendar = Calendar(table[period])
+        self.times = self.calendar.times
         self.histories = self._split(table, self.times, values)
 
     def units_of(self, table: pd.DataFrame) -> pd.Series:
@@ -101,15 +105,12 @@ class Panel:
 
     def pasts(self, time: float, window: int) -> dict[Hashable, History]:
         """Return the latest rows before `time` of each unit that has enough."""
+        ends = {unit: h.times.searchsorted(time) for unit, h in self.histories.items()}
         return {
-            unit: past
-            for unit, history in self.histories.items()
-            if len(past := history.before(time, window)) >= MIN_HISTORY
+            unit: self.histories[unit][max(end - window, 0) : end]
+            for unit, end in ends.items()
+            if end >= MIN_HISTORY
         }
-
-    def next_period(self) -> Hashable:
-        """Name the period that follows the last."""
-        return self._calendar.following()
 
     def later(self, new: pd.DataFrame) -> tuple[dict[Hashable, History], pd.Series]:
         """Check rows to be forecast, and return their histories and times."""
@@ -120,7 +121,7 @@ class Panel:
                 f"Row {row} of the new data is for {name!r}, which has no history to "
                 f"learn from. {suggestion(name, self.histories)}"
             )
-        times = self._calendar.extended(new[self.period])
+        times = self.calendar.extended(new[self.period])
         last = np.array([self.histories[name].times[-1] for name in units])
         ahead = times.reindex(new[self.period].tolist()).to_numpy() - last
         if (wrong := ~((ahead > 0) & (ahead <= FURTHEST))).any():

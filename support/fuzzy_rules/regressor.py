@@ -70,8 +70,7 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
         """Learn from `X`, of shape (n_rows, n_indicators), and `y`, (n_rows,)."""
         settings = Settings(self.n_labels, self.min_variance, self.merge)
         values, target = validate_data(self, X, y, dtype=float, y_numeric=True)
-        self._model = Model(values, target.astype(float)[:, None], settings)
-        self._rules = self._model.rules[0]
+        self._model = Model(values, target.astype(float), settings)
         self._sources = _row_names(X, len(values))
         unnamed = (f"x{at}" for at in range(values.shape[1]))
         self._indicators = [str(name) for name in getattr(X, "columns", unnamed)]
@@ -84,7 +83,7 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return Eq. 10 for each row, or the nearest rules' mean where none fires."""
         values = self._checked(X)
-        return self._rules.base.predict(self._model.inputs(values)).predicted
+        return self._model.base.predict(self._model.inputs(values)).predicted
 
     def predict_table(self, X: ArrayLike) -> pd.DataFrame:
         """Return `predicted` with the flags `no_rule_fired` and `outside_range`.
@@ -93,9 +92,8 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
         training rows.
         """
         values = self._checked(X)
-        result = self._model.predict(values)._asdict()
-        columns = {name: column[:, 0] for name, column in result.items()}
-        return pd.DataFrame(columns, index=_row_names(X, len(values)))
+        columns = self._model.predict(values)._asdict()
+        return pd.DataFrame(columns, _row_names(X, len(values)))
 
     def scores(self, X: ArrayLike) -> pd.DataFrame:
         """Return what the rules read: the scores of Eq. 9, or `X` without PCA."""
@@ -115,47 +113,39 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
                 f"explain takes one row, not {len(inputs):,}. "
                 "Pick one with X.iloc[[0]] or X[[0]]."
             )
-        base = self._rules.base
+        base, table = self._model.base, self.rules_[["value"]]
         distances = np.abs(self.labels_.positions(inputs) - base.antecedents)
-        table = pd.DataFrame(
-            {
-                "sentence": self.sentences(),
-                "strength": np.maximum(1 - distances, 0).prod(axis=1),
-                "share": base.shares(inputs),
-                "value": base.values,
-            },
-            index=self._rule_names(),
-        )
+        table.insert(0, "share", base.shares(inputs))
+        table.insert(0, "strength", np.maximum(1 - distances, 0).prod(axis=1))
+        table.insert(0, "sentence", self.sentences())
         return table[table["share"] > 0].sort_values("share", ascending=False)
 
     def sentences(self) -> list[str]:
         """Return the rules as IF ... THEN ... sentences."""
         check_is_fitted(self)
-        return self._rules.sentences(self.input_names_, self.target_name_)
+        return self._model.sentences(self._indicators, self.target_name_)
 
     @property
     def rules_(self) -> pd.DataFrame:
         """The rules as in Table 4, with their `weight`, `value` and `source` row."""
         check_is_fitted(self)
-        kept = self._rules.kept
-        table = self._rule_table(kept).set_axis(self._rule_names())
-        return table.assign(
-            value=self._rules.base.values, source=list(self._sources[kept])
-        )
+        kept = self._model.kept
+        table = self._rule_table(kept)
+        table.index = pd.Index([f"R{at + 1}" for at in table.index], name="rule")
+        return table.assign(value=self._model.y[kept], source=list(self._sources[kept]))
 
     @property
     def row_rules_(self) -> pd.DataFrame:
         """Each training row's rule (Eq. 1), with `weight` (Eq. 2) and `kept`."""
         check_is_fitted(self)
-        rows = np.arange(len(self._sources))
-        table = self._rule_table(rows).set_axis(self._sources)
-        return table.assign(kept=np.isin(rows, self._rules.kept))
+        table = self._rule_table(slice(None)).set_axis(self._sources)
+        return table.assign(kept=self._model.kept)
 
     @property
     def eigen_table_(self) -> pd.DataFrame:
         """The eigenvalues, their shares and the cut, as in Table 2."""
         components = self._components()
-        return eigen_table(components.eigenvalues, components.min_variance)
+        return eigen_table(components.columns["eigenvalue"], components.min_variance)
 
     @property
     def loadings_(self) -> pd.DataFrame:
@@ -169,15 +159,11 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
             raise AttributeError("With min_variance=None there are no components.")
         return self._model.components
 
-    def _rule_table(self, rows: np.ndarray) -> pd.DataFrame:
+    def _rule_table(self, rows: np.ndarray | slice) -> pd.DataFrame:
         names = [f"if {name}" for name in self.input_names_]
         names.append(f"then {self.target_name_}")
-        table = pd.DataFrame(self._rules.words(rows), columns=names)
-        return table.assign(weight=self._rules.weights[rows])
-
-    def _rule_names(self) -> pd.Index:
-        numbers = range(1, len(self._rules.kept) + 1)
-        return pd.Index([f"R{number}" for number in numbers], name="rule")
+        table = pd.DataFrame(self._model.words(rows), columns=names)
+        return table.assign(weight=self._model.weights[rows])
 
     def _checked(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)

@@ -1,6 +1,5 @@
 """Learning a rule base from rows (Eq. 1-3) and predicting with it (Eq. 10)."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from scipy.spatial import KDTree
 
 from support.fuzzy_rules.labels import Labels
 
-MERGES = ["paper", "wang_mendel"]
 PAIRS_AT_ONCE = 2**15  # of a row and a rule: few enough to stay in the CPU's cache
+APART = 1e6  # steps between the bases of a stack, so that no rule is near another's
 
 Matches = tuple[np.ndarray, np.ndarray, np.ndarray]  # row, cell and strength
 
@@ -22,18 +21,22 @@ def best_labels(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     A value midway between two peaks takes the lower label.
     """
     labels = np.ceil(positions - 0.5)
-    return labels.astype(np.int16), (1 - np.abs(positions - labels)).prod(axis=1)
+    return labels.astype(np.int16), (1 - np.abs(positions - labels)).prod(axis=-1)
 
 
 def heaviest(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Of rows with the same labels, return the heaviest; the first wins a tie."""
-    groups = np.zeros(len(labels), np.intp)
-    for column in labels.T:
+    """Of a table's rows with the same labels, mark the heaviest; the first wins a tie.
+
+    `weights` is shaped (n_rows, ...), and `labels` has one more axis.
+    """
+    groups, flat = np.arange(weights.size) % weights[0].size, weights.ravel()
+    for column in labels.reshape(len(flat), -1).T:
         groups, _ = _split(groups, column, int(column.max()) + 1)
-    top = np.zeros(groups.max() + 1)
-    np.maximum.at(top, groups, weights)
-    tied = np.flatnonzero(weights >= top[groups] * (1 - 1e-10))
-    return np.sort(tied[np.unique(groups[tied], return_index=True)[1]])
+    top, kept = np.zeros(groups.max() + 1), np.zeros(weights.shape, bool)
+    np.maximum.at(top, groups, flat)
+    tied = np.flatnonzero(flat >= top[groups] * (1 - 1e-10))
+    kept.flat[tied[np.unique(groups[tied], return_index=True)[1]]] = True
+    return kept
 
 
 def _split(
@@ -52,11 +55,11 @@ def _split(
 
 
 class Prediction(NamedTuple):
-    """Predicted values, with two warnings of the same shape."""
+    """Predicted values, with two warnings for each."""
 
     predicted: np.ndarray
-    no_rule_fired: np.ndarray
-    outside_range: np.ndarray
+    no_rule_fired: np.ndarray = np.array(False)
+    outside_range: np.ndarray = np.array(False)
 
 
 class RuleBase:
@@ -72,7 +75,10 @@ class RuleBase:
     antecedents : array-like of shape (n_rules, n_inputs)
         The label that each rule asks of each input, counted from 0.
     values : array-like of shape (n_rules,)
-        What each rule predicts.
+        What each rule predicts. Further axes stack separate bases, and `antecedents`
+        and the inputs then have those before their last.
+    kept : array-like of bool, shaped like `values`
+        The rules to use; by default all.
 
     Examples
     --------
@@ -83,16 +89,22 @@ class RuleBase:
     """
 
     def __init__(
-        self, labels: Labels, antecedents: ArrayLike, values: ArrayLike
+        self,
+        labels: Labels,
+        antecedents: ArrayLike,
+        values: ArrayLike,
+        kept: ArrayLike = True,
     ) -> None:
+        values = np.asarray(values, float)
+        kept = np.broadcast_to(kept, values.shape)
         self.labels = labels
-        self.antecedents = np.asarray(antecedents)
-        self.values = np.asarray(values, float)
-        self._cells = np.zeros(len(self.values), np.intp)
-        self._branches = []
-        for column, count in zip(self.antecedents.T, labels.counts, strict=True):
-            # The spare slot is the absent label above the last one.
-            self._cells, table = _split(self._cells, column, count + 1)
+        self.antecedents, self.values = np.asarray(antecedents)[kept], values[kept]
+        self._stack = np.arange(values[0].size).reshape(values.shape[1:])
+        self._bases = self._cells = np.flatnonzero(kept) % self._stack.size
+        # The spare slot is the absent label above the last one.
+        self._width, self._branches = int(labels.counts.max()) + 1, []
+        for column in self.antecedents.T:
+            self._cells, table = _split(self._cells, column, self._width)
             self._branches.append(table)
         self._sizes = np.bincount(self._cells)
         self._totals = np.bincount(self._cells, self.values)
@@ -103,22 +115,18 @@ class RuleBase:
         Where no rule fires, Eq. 10 is 0/0. The row is then moved to the nearest point
         of the labels' range, and if none fires there, takes the nearest rules' mean.
         """
-        parts = [self._predict(chunk) for chunk in self._chunks(np.asarray(inputs))]
-        return Prediction(*map(np.concatenate, zip(*parts, strict=True)))
+        most_firing = min(2 ** len(self._branches), len(self._sizes))
+        inputs, size = np.asarray(inputs), max(PAIRS_AT_ONCE // most_firing, 32)
+        chunks = np.split(inputs, range(size, len(inputs), size))
+        parts = zip(*map(self._predict, chunks), strict=True)
+        return Prediction(*map(np.concatenate, parts))
 
     def shares(self, row: ArrayLike) -> np.ndarray:
         """Return each rule's part in one row's prediction. The parts sum to 1."""
         inside, _ = self._clip(np.reshape(row, (1, -1)))
-        _, cells, strengths = self._fire(inside)
-        if not len(cells):
-            _, cells, strengths = self._nearest(inside)
+        (_, cells, strengths), _ = self._match(inside, self._bases[:1])
         parts = np.bincount(cells, strengths, len(self._sizes))[self._cells]
         return parts / parts.sum()
-
-    def _chunks(self, inputs: np.ndarray) -> Iterator[np.ndarray]:
-        most_firing = min(2 ** len(self._branches), len(self._sizes))
-        size = max(PAIRS_AT_ONCE // most_firing, 32)
-        return (inputs[at : at + size] for at in range(0, len(inputs), size))
 
     def _clip(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return positions held within the peaks, and each row's largest overshoot.
@@ -128,32 +136,30 @@ class RuleBase:
         """
         positions = self.labels.positions(inputs)
         inside = np.minimum(np.maximum(positions, 0), self.labels.counts - 1)
-        return inside, np.abs(positions - inside).max(axis=1)
+        return inside, np.abs(positions - inside).max(axis=-1)
 
     def _predict(self, inputs: np.ndarray) -> Prediction:
         inside, overshoot = self._clip(inputs)
-        above, below = self._sums(self._fire(inside), len(inside))
-        empty = below == 0
-        if empty.any():
-            nearest = self._nearest(inside[empty])
-            above[empty], below[empty] = self._sums(nearest, empty.sum())
-        return Prediction(above / below, empty | (overshoot >= 1), overshoot > 1e-9)
-
-    def _sums(self, matches: Matches, n_rows: int) -> list[np.ndarray]:
-        """Return the numerator and the denominator of Eq. 10 for each row."""
-        rows, cells, strengths = matches
-        return [
-            np.bincount(rows, strengths * amounts[cells], n_rows).astype(float)
+        bases, overshoot = np.broadcast_arrays(self._stack, overshoot)
+        inside = np.broadcast_to(inside, (*bases.shape, len(self._branches)))
+        (rows, cells, strengths), empty = self._match(
+            inside.reshape(bases.size, -1), bases.ravel()
+        )
+        above, below = (
+            np.bincount(rows, strengths * amounts[cells]).reshape(bases.shape)
             for amounts in (self._totals, self._sizes)
-        ]
+        )
+        unfired = empty.reshape(bases.shape) | (overshoot >= 1)
+        return Prediction(above / below, unfired, overshoot > 1e-9)
 
-    def _fire(self, positions: np.ndarray) -> Matches:
-        rows = np.arange(len(positions))
-        cells, strengths = np.zeros_like(rows), np.ones(len(rows))
-        steps = zip(positions.T, self._branches, self.labels.counts, strict=True)
-        for position, table, count in steps:
+    def _match(
+        self, positions: np.ndarray, bases: np.ndarray
+    ) -> tuple[Matches, np.ndarray]:
+        """Return the cells that fire or stand in, and mark the rows that fire none."""
+        rows, cells, strengths = np.arange(len(bases)), bases, np.ones(len(bases))
+        for position, table in zip(positions.T, self._branches, strict=True):
             lower = position.astype(np.intp)
-            keys = cells * (count + 1) + lower[rows]
+            keys = cells * self._width + lower[rows]
             upper = strengths * (position - lower)[rows]
             rows = np.concatenate([rows, rows])
             cells = np.concatenate([table[keys], table[keys + 1]])
@@ -161,14 +167,17 @@ class RuleBase:
             alive = (cells >= 0) & (strengths > 0)
             if not alive.all():
                 rows, cells, strengths = rows[alive], cells[alive], strengths[alive]
-        return rows, cells, strengths
-
-    def _nearest(self, positions: np.ndarray) -> Matches:
-        distances, _ = self._peaks.query(positions)
-        tied = self._peaks.query_ball_point(positions, distances + 1e-9)
-        rows = np.repeat(np.arange(len(tied)), [len(cells) for cells in tied])
-        return rows, np.concatenate(tied), np.ones(len(rows))
+        empty = np.bincount(rows, minlength=len(bases)) == 0
+        if empty.any():
+            points = np.c_[APART * bases[empty], positions[empty]]
+            distances, _ = self._peaks.query(points)
+            tied = self._peaks.query_ball_point(points, distances + 1e-9)
+            more = np.flatnonzero(empty).repeat([len(near) for near in tied])
+            rows, cells = np.r_[rows, more], np.concatenate([cells, *tied])
+            strengths = np.r_[strengths, np.ones(len(more))]
+        return (rows, cells, strengths), empty
 
     @cached_property
     def _peaks(self) -> KDTree:
-        return KDTree(self.antecedents[np.unique(self._cells, return_index=True)[1]])
+        first = np.unique(self._cells, return_index=True)[1]
+        return KDTree(np.c_[APART * self._bases[first], self.antecedents[first]])

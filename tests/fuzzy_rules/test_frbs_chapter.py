@@ -6,38 +6,28 @@ from support.errors import InputError
 from support.fuzzy_rules import backtest, choose, describe, forecast, losses
 from support.fuzzy_rules import study as steps
 from support.fuzzy_rules.methods import PLAN_METHODS
+from support.publish.execute import read_notebook
 
 ROLES = {"period": "year", "indicators": ["waste", "people"], "targets": ["cost"]}
 
 
-@pytest.mark.slow
-def test_the_chapter_reports_on_a_second_panel(run_chapter, tmp_path, towns, panel_of):
+def test_the_study_reports_on_a_second_panel(run_study, towns, panel_of):
     # Town A skips a year, and town F's history is too short to use.
     known = towns.query("year < 2018 and (town != 'F' or year > 2014)").drop(3)
     plan = towns.query("year == 2018 and town != 'F'").drop(columns="cost")
-    known.to_csv(tmp_path / "towns.csv", index=False)
-    plan.to_csv(tmp_path / "plan.csv", index=False)
-    out = run_chapter(
-        "fuzzy_rules",
-        data="towns.csv",
-        new_data="plan.csv",
-        unit="town",
-        period="year",
-        indicators=["waste", "people"],
-        targets="cost",
-    )
+    run = run_study("fuzzy_rules", data=known, new_data=plan, unit="town", **ROLES)
 
     panel = panel_of(known.query("town != 'F'"))
     scored = losses(backtest(panel))
     chosen = choose(scored.query("period < 2017"), PLAN_METHODS)
-    saved = pd.read_csv(out / "new_predictions.csv")
+    saved = pd.read_csv(run.out / "new_predictions.csv")
     assert saved["town"].tolist() == list("ABCDE")
     np.testing.assert_allclose(
         saved["predicted"], forecast(panel, chosen, plan)["predicted"]
     )
 
     def levels(name):
-        return pd.read_csv(out / f"{name}.csv").query("method == 'level rules'")
+        return pd.read_csv(run.out / f"{name}.csv").query("method == 'level rules'")
 
     eigenvalues, rules = describe(panel)
     final = scored.query("period == 2017 and method == 'level rules'")
@@ -47,12 +37,12 @@ def test_the_chapter_reports_on_a_second_panel(run_chapter, tmp_path, towns, pan
     )
     assert levels("rules")["sentence"].tolist() == rules["sentence"].tolist()
 
-    report = (out / "report.html").read_text("utf-8")
+    cells = read_notebook("fuzzy_rules").cells
+    prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    report = " ".join([run.text, *prose])
     assert set(saved["method"]) == {chosen["cost"]}
     assert (saved["low"] < saved["predicted"]).all()
-    assert "Expect cost of about" in " ".join(report.split()).replace(
-        "expect", "Expect"
-    )
+    assert "Expect cost of about" in run.answer.replace("expect", "Expect")
     assert "Periods are missing for A" in report
     assert "fewer than 5 periods" in report
     assert "Turkey" not in report
@@ -78,7 +68,7 @@ def test_a_wild_plan_is_flagged_and_users_text_stays_text(run_study, towns):
     assert "beyond past experience" in run.answer
     assert "In 1 of 1 forecast" in run.answer
     assert f"for {evil} in 2019" in run.answer
-    assert "<b>" not in run.words.frame.findings(run.words, run.facts)
+    assert "<b>" not in run.words.frame.findings(run.words, run.outlook)
     assert pd.read_csv(run.out / "new_predictions.csv")["outside_range"].all()
 
 
@@ -104,7 +94,7 @@ def test_the_shortest_history_gets_a_forecast_without_a_range(run_study, towns, 
 def test_faults_are_found_before_the_back_test(
     run_study, monkeypatch, towns, change, message
 ):
-    monkeypatch.setattr(steps, "back_test", None)
+    monkeypatch.setattr(steps, "BackTest", None)
     with pytest.raises(InputError, match=message):
         run_study(
             "fuzzy_rules", **{"data": towns} | change(towns), unit="town", **ROLES

@@ -6,16 +6,10 @@ import pytest
 
 from support.fuzzy_rules import Panel, Settings, backtest, leave_one_out, methods
 from support.fuzzy_rules import study as steps
-from support.fuzzy_rules.study import outlook, ranges, setup
+from support.fuzzy_rules.study import choice, ranges, setup
 from support.page.text import plain
 from support.page.wording import wording
 from support.tables import open_study
-
-
-@pytest.fixture(autouse=True)
-def quick(monkeypatch):
-    monkeypatch.setattr(methods, "ANFIS_EPOCHS", 1)
-    monkeypatch.setattr(outlook, "WORTH_WORKERS", np.inf)
 
 
 @pytest.fixture(scope="module")
@@ -44,8 +38,7 @@ def panel_of(table):
 
 def studied(table, plan=None, **settings):
     ready = steps.Setup(panel_of(table), Settings(), plan, **settings)
-    tested = steps.back_test(ready)
-    return steps.Facts(ready, tested, steps.forecast(ready, tested))
+    return steps.Outlook(ready, steps.BackTest(ready))
 
 
 def test_a_trend_is_clearly_better_and_level_rules_clearly_worse(say):
@@ -70,7 +63,7 @@ def test_each_target_gets_its_own_verdict():
     table = simulated(trend=8).assign(walk=simulated(link=9, noise=0.01)["cost"])
     panel = Panel(table, period="year", indicators=["load"], targets=["cost", "walk"])
     ready = steps.Setup(panel, Settings(), table[-1:].assign(year=2016))
-    summary = steps.forecast(ready, steps.back_test(ready)).summary
+    summary = steps.Outlook(ready, steps.BackTest(ready)).summary
     assert summary.at["walk", "verdict"] == "ahead"
     assert summary.at["cost", "verdict"] != "ahead"
     assert summary.at["cost", "baseline_error"] < summary.at["cost", "error"]
@@ -89,12 +82,12 @@ def test_no_plan_is_advised_where_last_growth_beats_the_rules(say):
     table["cost"] = np.exp(rates.groupby(table["site"]).cumsum())
     table["load"] = table["cost"] * (table["load"] / 100) ** 4
     facts = studied(table)
-    about = facts.outlook.summary.loc["cost"]
+    about = facts.summary.loc["cost"]
     assert (about["method"], about["plan_verdict"]) == ("last growth", "behind")
     assert "follows the latest growth" in say(facts)
     assert "methods that read a plan did clearly worse" in say(facts)
     assert "new_data" not in say(facts)
-    saved = steps.tables(facts, leave_one_out(facts.setup.panel))
+    saved = facts.tables(leave_one_out(facts.setup.panel))
     runner_up = facts.tested.error["cost"].drop("last growth").idxmin()
     assert runner_up in set(saved["rules"]["method"]) - {"level rules"}
     assert set(saved["predictions"]["method"]) > {runner_up, *methods.BASELINES}
@@ -103,7 +96,7 @@ def test_no_plan_is_advised_where_last_growth_beats_the_rules(say):
 def test_a_plan_is_read_even_where_drift_wins(say):
     table = simulated(trend=8, link=0.3, noise=0.1)
     plans = [table[-1:].assign(year=2016, load=load) for load in (70, 130)]
-    low, high = (studied(table, plan).outlook.forecasts.iloc[0] for plan in plans)
+    low, high = (studied(table, plan).forecasts.iloc[0] for plan in plans)
     assert low["predicted"] != high["predicted"]
     assert low["baseline"] == high["baseline"]
     assert high["baseline_method"] == "drift"
@@ -116,17 +109,17 @@ def test_a_choice_is_scored_only_on_periods_that_did_not_make_it():
     losses = {"last value": [0, 9, 0, 9], "drift": [5, 0, 9, 0]}
     rows = pd.DataFrame(losses).melt(var_name="method", value_name="loss")
     rows = rows.assign(target="cost", time=[0, 1, 2, 3] * 2, origin=[0, 1, 2, 3] * 2)
-    trial = outlook.trial(rows, list(losses))
+    trial = choice.Trial(rows, list(losses))
     assert trial.rows["loss"].tolist() == [9, 9, 9]
     assert trial.methods == {"cost": "last value"}
 
 
 def test_ranges_widen_with_the_horizon_and_hold_on_unseen_years(monkeypatch, say):
-    monkeypatch.setattr(outlook, "METHODS", ["last value", "level rules"])
+    monkeypatch.setattr(choice, "METHODS", ["last value", "level rules"])
     table = simulated(units=100, years=36)
     known, later = table.query("year < 2020"), table.query("year in (2020, 2023, 2035)")
     facts = studied(known, later, method="last value")
-    rows = facts.outlook.forecasts.assign(actual=later["cost"].to_numpy())
+    rows = facts.forecasts.assign(actual=later["cost"].to_numpy())
     rows["held"] = rows["actual"].between(rows["low"], rows["high"])
     rows["width"] = (rows["high"] - rows["low"]) / rows["predicted"]
     means = rows.groupby("horizon")[["held", "width"]].mean()
@@ -134,7 +127,7 @@ def test_ranges_widen_with_the_horizon_and_hold_on_unseen_years(monkeypatch, say
     # A random walk strays twice as far in four steps.
     assert means["width"][4] / means["width"][1] == pytest.approx(2, rel=0.15)
     assert rows.query("horizon == 16")["high"].isna().all()
-    record = facts.outlook.record.loc["cost"]
+    record = facts.record.loc["cost"]
     assert (record["held"] / record["checked"])[1] == pytest.approx(0.8, abs=0.04)
     assert "no range for 100 of 300" in say(facts)
     assert "falls short" not in say(facts)
@@ -158,7 +151,7 @@ def test_a_sampled_panel_still_predicts_every_unit_once(monkeypatch):
     monkeypatch.setattr(setup, "MOST_SERIES", 5)
     facts = studied(simulated(units=12, years=7))
     panel = facts.setup.panel
-    saved = steps.tables(facts, leave_one_out(panel))
+    saved = facts.tables(leave_one_out(panel))
     assert saved["backtest"]["site"].nunique() <= 7
     assert saved["forecasts"]["site"].tolist() == list(range(12))
     ours = saved["predictions"].query("method == 'level rules'").sort_values("site")

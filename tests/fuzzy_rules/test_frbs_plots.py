@@ -39,7 +39,7 @@ def test_agreement_draws_every_pair(towns, panel_of, first, scale):
 
 def test_the_comparison_marks_each_loss_over_that_of_the_last_value(towns, panel_of):
     panel = panel_of(towns[:9])
-    ratios = steps.back_test(steps.Setup(panel, Settings())).ratios
+    ratios = steps.BackTest(steps.Setup(panel, Settings())).ratios
     earlier = losses(backtest(panel)).query("period < 2018")
     means = earlier.groupby("method")["loss"].mean()[METHODS]
     marks = plots.comparison(ratios).lines[0].get_xdata()

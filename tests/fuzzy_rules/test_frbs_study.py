@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from anfis_toolbox import ANFISRegressor
 
 from support.errors import InputError
 from support.fuzzy_rules import (
@@ -15,12 +14,12 @@ from support.fuzzy_rules import (
     choose,
     describe,
     forecast,
+    forecasting,
     gain,
     leave_one_out,
     losses,
     score_table,
 )
-from support.fuzzy_rules.methods import ANFIS_SHAPE
 
 INDICATORS = ["waste", "people"]
 
@@ -54,18 +53,25 @@ def test_each_method_equals_its_plain_formulation(towns, panel_of):
     assert ours["pooled growth rules"] == pytest.approx(last * np.exp(rate))
 
 
-def test_the_gradients_of_anfis_labels_match_finite_differences():
-    x = np.array([-0.4, 0.7, 1.9])
-    network = ANFISRegressor(n_mfs=2, mf_type=ANFIS_SHAPE, epochs=1).fit(x[:, None], x)
-    (label, _), *_ = network.model_.membership_functions.values()
-    label.reset()
-    before = label.forward(x).sum()
-    label.backward(np.ones(3))
-    for name, gradient in dict(label.gradients).items():
-        label.parameters[name] += 1e-7
-        slope = (label.forward(x).sum() - before) / 1e-7
-        label.parameters[name] -= 1e-7
-        assert gradient == pytest.approx(slope, rel=1e-3)
+@pytest.mark.parametrize(
+    "settings",
+    [Settings(), Settings(5, 0.95, "wang_mendel", 6), Settings(4, None)],
+    ids=["paper", "sparse", "no PCA"],
+)
+def test_stacked_units_get_the_forecasts_that_each_would_alone(monkeypatch, settings):
+    # The sites differ in length, and in how many components they keep.
+    generator = np.random.default_rng(0)
+    walks = generator.normal(size=(50, 5)).cumsum(axis=0)
+    table = pd.DataFrame(walks, columns=list("abcyz"))
+    table = table.assign(site=np.arange(50) // 10, year=np.arange(50) % 10).drop(13)
+    table.loc[table["site"] == 2, ["b", "c", "z"]] = 1
+    table.loc[table["site"] == 3, ["a", "b", "c"]] = 1
+    panel = Panel(table, unit="site", period="year", indicators="abc", targets="yz")
+    together = backtest(panel, settings, n_periods=2)
+    monkeypatch.setattr(forecasting, "VALUES_AT_ONCE", 0)
+    alone = backtest(panel, settings, n_periods=2)
+    assert together["no_rule_fired"].any()
+    pd.testing.assert_frame_equal(together, alone)
 
 
 def test_anfis_recovers_a_straight_line(towns, panel_of):

@@ -1,111 +1,126 @@
-"""The back-test, the choice of a method from it, and that method's forecasts."""
+"""The forecasts, with all that the study reports and saves about them."""
 
-from collections.abc import Sequence
-from math import ceil
-from typing import NamedTuple
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from support.evaluation.gaps import FEWEST_CASES, Verdict, gap
-from support.fuzzy_rules.evaluation import choose, losses
-from support.fuzzy_rules.forecasting import TESTED_PERIODS, by, project, replay
-from support.fuzzy_rules.methods import BASELINES, METHODS, PLAN_METHODS
+from support.errors import listing
+from support.findings import Outcome
+from support.fuzzy_rules.description import describe
+from support.fuzzy_rules.evaluation import choose, score_table
+from support.fuzzy_rules.forecasting import FORECAST, TESTED, project, replay
+from support.fuzzy_rules.methods import BASELINES, PLAN_METHODS, RULE_METHODS
 from support.fuzzy_rules.study import ranges
+from support.fuzzy_rules.study.choice import BackTest, Trial
 from support.fuzzy_rules.study.setup import Setup
 
-WORTH_WORKERS = 30  # series; fewer are done before the workers have started
-NEXT = "time == origin"  # the rows that come straight after those learnt from
 
+class Outlook:
+    """`forecasts` by the best of the candidates, with ranges and a baseline beside.
 
-class Tested(NamedTuple):
-    """Every method's errors, and its mean `error` before the last period."""
+    `summary` has a row for each target, and `record` says how often the ranges held.
+    `shown` joins that to the forecasts, and puts those of the leading unit first.
+    """
 
-    rows: pd.DataFrame
-    error: pd.DataFrame
+    level = ranges.LEVEL
+
+    def __init__(self, setup: Setup, tested: BackTest) -> None:
+        self.setup, self.tested = setup, tested
+        ours = Trial(tested.rows, setup.candidates)
+        rival = Trial(tested.rows, ["last value"] if setup.simple else BASELINES)
+        rows, beside = (
+            project(setup.panel, setup.settings, t.methods, setup.futures, setup.times)
+            for t in (ours, rival)
+        )
+        rows["baseline_method"], rows["baseline"] = beside.method, beside.predicted
+        self.forecasts = ranges.with_ranges(rows.assign(origin=np.inf), ours.rows)
+        own = ours.next.groupby("target")
+        summary = {
+            "method": ours.methods,
+            "measure": own["measure"].first(),
+            "periods": own["time"].nunique(),
+            "error": own["loss"].mean(),
+            "baseline_method": rival.methods,
+            "baseline_error": rival.next.groupby("target")["loss"].mean(),
+            "verdict": ours.against(rival, setup.seed),
+            "plan_verdict": Trial(tested.rows, PLAN_METHODS).against(ours, setup.seed),
+        }
+        targets = pd.Index(setup.panel.targets, name="target")
+        self.summary = pd.DataFrame(summary, targets)
+        self.record = ranges.record(ours.rows).loc[targets]
+        rows = self.forecasts.join(self.record, ranges.KIND).astype({"period": str})
+        self.shown = rows.iloc[(rows["unit"] != setup.lead).argsort(kind="stable")]
 
     @property
-    def ratios(self) -> pd.DataFrame:
-        """Each other method's error over that of the last value."""
-        return (self.error / self.error.loc["last value"]).drop("last value")
+    def series(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The leading unit's latest values of the first target, and their forecasts."""
+        panel, rows = self.setup.panel, self.shown
+        own = panel.histories[self.setup.lead][-15:]
+        past = pd.DataFrame({"time": own.times, "actual": own.targets[:, 0]})
+        past["period"] = panel.periods_at(own.times)
+        return past, rows.query("unit == unit.iloc[0] and target == target.iloc[0]")
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        focus = self.setup.focus if self.setup.panel.unit else None
+        return {"method": listing(self.summary.method.unique()), "focus": focus}
 
-class Trial(NamedTuple):
-    """The latest choice of `methods`, and the `rows` predicted by each choice made."""
+    @property
+    def outcomes(self) -> list[Outcome]:
+        unread = () if self.setup.others else ("focus", "seed")
+        ours = unread + ("n_labels", "min_variance", "merge") * self.setup.simple
+        paper, found = (*unread, "method", "new_data"), []
+        for row in self.shown.drop_duplicates("target").head(3).itertuples():
+            name, about = row.target, self.summary.loc[row.target]
+            case, error = f"{row.unit} in {row.period}", f"{about.measure} for {name}"
+            levels = self.tested.error.at["level rules", name]
+            found += [
+                Outcome(f"Forecast of {name} for {case}", row.predicted, ",.7g", ours),
+                Outcome(f"Method for {name}", row.method, "", ours),
+                Outcome(f"The forecasts' {error}", about.error, ".3g", ours),
+                Outcome(f"The level rules' {error}", levels, ".3g", paper),
+            ]
+        return found
 
-    methods: dict[str, str]
-    rows: pd.DataFrame
+    @property
+    def by_row(self) -> pd.Series:
+        rows = self.shown[self.shown["target"] == self.setup.target]
+        values = rows.set_index(["unit", "period"])["predicted"]
+        return values.rename(f"Forecast of {self.setup.target}")
 
-
-class Outlook(NamedTuple):
-    """The forecasts, with a `summary` for each target and the ranges' `record`."""
-
-    forecasts: pd.DataFrame
-    summary: pd.DataFrame
-    record: pd.DataFrame
-    level: float = ranges.LEVEL
-
-
-def back_test(setup: Setup) -> Tested:
-    """Test every method on the latest periods, as far ahead as the forecasts look."""
-    panel, units, ahead = setup.panel, setup.compared, ceil(setup.furthest - 1e-6)
-    jobs = -1 if len(units) * len(panel.targets) > WORTH_WORKERS else None
-    rows = replay(panel, setup.settings, METHODS, TESTED_PERIODS, units, jobs, ahead)
-    rows = losses(rows)
-    earlier = rows.query(f"{NEXT} and time < time.max()")
-    return Tested(rows, earlier.pivot_table("loss", "method", "target", sort=False))
-
-
-def trial(rows: pd.DataFrame, among: Sequence[str]) -> Trial:
-    """Choose afresh in each period, on the periods before it alone.
-
-    A winner's own errors flatter it. These were all made after the choice.
-    """
-    known, parts = rows.query(NEXT), []
-    for origin, own in list(rows.groupby("origin"))[1:]:
-        methods = choose(known[known["time"] < origin], among)
-        parts.append(by(methods, own))
-    return Trial(methods, pd.concat(parts, ignore_index=True))
-
-
-def forecast(setup: Setup, tested: Tested) -> Outlook:
-    """Forecast by the best of the candidates, with ranges and a baseline beside."""
-    simple = setup.candidates[0] in BASELINES
-    ours = trial(tested.rows, setup.candidates)
-    baseline = trial(tested.rows, ["last value"] if simple else BASELINES)
-    rows, beside = (
-        project(setup.panel, setup.settings, methods, setup.futures, setup.times)
-        for methods in (ours.methods, baseline.methods)
-    )
-    rows = ranges.with_ranges(rows, ours.rows)
-    rows = rows.assign(baseline_method=beside["method"], baseline=beside["predicted"])
-    own, rival = (t.rows.query(NEXT).groupby("target") for t in (ours, baseline))
-    summary = {
-        "method": ours.methods,
-        "measure": own["measure"].first(),
-        "periods": own["time"].nunique(),
-        "error": own["loss"].mean(),
-        "baseline_method": baseline.methods,
-        "baseline_error": rival["loss"].mean(),
-        "verdict": _verdicts(ours, baseline, setup.seed),
-        "plan_verdict": _verdicts(trial(tested.rows, PLAN_METHODS), ours, setup.seed),
-    }
-    table = pd.DataFrame(summary, pd.Index(setup.panel.targets, name="target"))
-    return Outlook(rows, table, ranges.record(ours.rows).loc[table.index])
-
-
-def _verdicts(first: Trial, second: Trial, seed: int) -> dict[str, Verdict]:
-    """Say where the first is ahead, resampling units or, if they are few, periods."""
-    keys = ["unit", "time", "target"]
-    rows = first.rows.query(NEXT).merge(second.rows.query(NEXT), on=keys)
-    rows["lead"] = (rows["loss_y"] - rows["loss_x"]).round(9)
-    case = "unit" if rows["unit"].nunique() >= FEWEST_CASES else "time"
-    targets = rows.groupby("target")
-    return {name: gap(own["lead"], own[case], seed).verdict for name, own in targets}
-
-
-def both_tests(tested: Tested, left_out: pd.DataFrame) -> pd.DataFrame:
-    """Return the level rules' mean errors under both tests, on the rows in both."""
-    keys = ["unit", "period", "target", "method"]
-    rows = tested.rows.query(NEXT).merge(losses(left_out), on=[*keys, "measure"])
-    rows = rows.rename(columns={"loss_x": "past_only", "loss_y": "left_out"})
-    return rows.groupby("target", sort=False)[["left_out", "past_only"]].mean()
+    def tables(self, left_out: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """Return the result tables, under the user's headings where those are free."""
+        setup, rows = self.setup, self.tested.next
+        panel, chosen = setup.panel, self.summary["method"]
+        final = rows.drop(self.tested.earlier.index)
+        # Every baseline is saved, so last growth need not displace the rules it beats.
+        best = choose(self.tested.earlier.query("method != 'last growth'")).values()
+        used = list(dict.fromkeys(["level rules", *chosen, *best, *BASELINES]))
+        parts = [final[final["method"] == method] for method in used]
+        if rest := list(pd.Index(setup.others).difference(setup.ended, sort=False)):
+            parts.append(replay(panel, setup.settings, used, 1, rest))
+        last = pd.concat(parts, ignore_index=True)[TESTED]
+        last["chosen"] = last["method"] == last["target"].map(chosen)
+        opened = [describe(panel, setup.settings, m) for m in used if m in RULE_METHODS]
+        eigenvalues, rules = map(pd.concat, zip(*opened, strict=True))
+        ahead = self.forecasts[
+            [*FORECAST, "low", "high", "baseline_method", "baseline"]
+        ]
+        found = {
+            "new_predictions" if setup.planned else "forecasts": ahead,
+            "choices": self.summary.drop(columns="plan_verdict"),
+            "ranges": self.record,
+            "predictions": last,
+            "accuracy": score_table(final),
+            "backtest": rows[[*TESTED, "measure", "loss"]],
+            "leave_one_out": left_out,
+            "eigenvalues": eigenvalues,
+            "rules": rules,
+            "statistics": setup.statistics(),
+        }
+        own = {"unit": panel.unit or "unit", "period": panel.period}
+        return {
+            name: table.rename(columns={k: v for k, v in own.items() if v not in table})
+            for name, table in found.items()
+        }

@@ -10,8 +10,9 @@ KIND = ["target", "horizon"]
 
 
 def with_ranges(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
-    """Add `low` and `high`, or blanks where too few `tested` rows looked as far ahead.
+    """Add `low` and `high`, from the `tested` rows before each row's `origin`.
 
+    They are blank where too few of those looked as far ahead.
     Errors are measured in each series' own `scale`, so that units of any size and
     steadiness can share them. A series that never moved has none, and gets no range.
     """
@@ -23,20 +24,21 @@ def with_ranges(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
         for table in (rows, tested)
     )
     tested["reach"] = (tested["predicted"] - tested["actual"]).abs() / tested["scale"]
-    reach = tested.groupby(KIND)["reach"].agg(_bound)
+    errors, times = tested.set_index(KIND)["reach"], tested["time"].to_numpy()
+    bounds = {
+        origin: errors[times < origin].groupby(KIND).agg(_bound)
+        for origin in rows["origin"].unique()
+    }
     # Few errors set the furthest ranges, which luck must not make the narrowest.
-    reach = reach.groupby("target").cummax()
-    half = rows.join(reach, on=KIND).eval("(reach + 1e-9) * scale")
+    reach = pd.concat(bounds, names=["origin"]).groupby(["origin", "target"]).cummax()
+    half = (rows.join(reach, on=["origin", *KIND])["reach"] + 1e-9) * rows["scale"]
     low = np.maximum(rows["predicted"] - half, rows["floor"])
     return rows.assign(low=low, high=rows["predicted"] + half)
 
 
 def record(tested: pd.DataFrame) -> pd.DataFrame:
     """Count, by target and horizon, how often a range set from earlier errors held."""
-    rows = pd.concat(
-        with_ranges(own, tested[tested["time"] < origin])
-        for origin, own in tested.groupby("origin")
-    )
+    rows = with_ranges(tested, tested)
     rows["held"] = rows["actual"].between(rows["low"], rows["high"])
     return rows.groupby(KIND).agg(
         errors=("held", "size"), checked=("high", "count"), held=("held", "sum")

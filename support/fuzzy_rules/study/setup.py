@@ -1,19 +1,19 @@
 """All that the study checks and settles before its slow steps, and one unit's model."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from support.errors import InputError, one_of
 from support.evaluation.folds import sample
-from support.fuzzy_rules.forecasting import TESTED_PERIODS, futures_of, refuse_blind
+from support.fuzzy_rules.forecasting import TESTED_PERIODS, futures_of
 from support.fuzzy_rules.methods import BASELINES, METHODS, PLAN_METHODS
 from support.fuzzy_rules.model import MIN_HISTORY, Settings
 from support.fuzzy_rules.panel import Panel
 from support.fuzzy_rules.regressor import FRBSRegressor
 
-MOST_SERIES = 300  # units times targets in the back-test, as ANFIS is slow
+MOST_SERIES = 300  # units times targets in the back-test, which bounds its files
 FEWEST_UNITS = 5
 
 
@@ -52,8 +52,8 @@ class Setup:
         self.candidates = PLAN_METHODS if self.planned else BASELINES
         if method:
             self.candidates = [one_of("method", method, METHODS)]
-        refuse_blind(self.candidates, plan)
-        self.futures, self.times = futures_of(panel, plan)
+        self.simple = self.candidates[0] in BASELINES
+        self.futures, self.times = futures_of(panel, plan, self.candidates)
 
         histories, last = panel.histories, panel.times.iloc[-1]
         units: list[Any] = list(histories)
@@ -79,29 +79,26 @@ class Setup:
                 f"with at least {MIN_HISTORY + 2} periods that reach the latest ones."
             )
 
-
-class Explained(NamedTuple):
-    """The paper's model of one unit, and what it makes of the period held back."""
-
-    model: FRBSRegressor
-    scores: pd.Series
-    new_score: float
-    period: str
-    actual: float
-    answer: pd.Series
-    reasons: pd.DataFrame
+    def statistics(self) -> pd.DataFrame:
+        """Summarise each indicator and target over all rows, as the paper's Table 1."""
+        panel = self.panel
+        rows = [np.c_[h.indicators, h.targets] for h in panel.histories.values()]
+        table = pd.DataFrame(np.vstack(rows), columns=panel.indicators + panel.targets)
+        return table.agg(["max", "min", "mean", "std"]).T.rename_axis("column")
 
 
-def explain(setup: Setup) -> Explained:
-    """Fit the focus unit's first target, on all but its last period."""
-    panel, given = setup.panel, setup.settings
-    rows = panel.histories[setup.focus][-given.window - 1 :]
-    periods = panel.periods_at(rows.times)
-    X = pd.DataFrame(rows.indicators, periods, panel.indicators)
-    y = pd.Series(rows.targets[:, 0], periods, name=setup.target)
-    model = FRBSRegressor(given.n_labels, given.min_variance, given.merge)
-    scores = model.fit(X[:-1], y[:-1]).scores(X).iloc[:, 0]
-    answer, reasons = model.predict_table(X[-1:]).iloc[0], model.explain(X[-1:])
-    return Explained(
-        model, scores[:-1], scores.iloc[-1], periods[-1], y.iloc[-1], answer, reasons
-    )
+class Explained:
+    """The paper's model of the focus unit's first target, less its last `period`."""
+
+    def __init__(self, setup: Setup) -> None:
+        panel, given = setup.panel, setup.settings
+        rows = panel.histories[setup.focus][-given.window - 1 :]
+        periods = panel.periods_at(rows.times)
+        X = pd.DataFrame(rows.indicators, periods, panel.indicators)
+        y = pd.Series(rows.targets[:, 0], periods, name=setup.target)
+        self.model = FRBSRegressor(given.n_labels, given.min_variance, given.merge)
+        scores = self.model.fit(X[:-1], y[:-1]).scores(X).iloc[:, 0]
+        self.scores, self.new_score = scores[:-1], scores.iloc[-1]
+        self.period, self.actual = periods[-1], y.iloc[-1]
+        self.answer = self.model.predict_table(X[-1:]).iloc[0]
+        self.reasons = self.model.explain(X[-1:])
