@@ -163,7 +163,7 @@ facts = steps.Facts(
     setup, relation, hinges, comparison, covering, trial, trend, ahead
 )
 page.findings(words, facts)
-study.save(output_dir, **steps.tables(facts, models))
+study.save(output_dir, **facts.tables(models))
 
 # %% [markdown] tags=["method"]
 # ## The method

@@ -71,11 +71,13 @@ class CoveringBand(BaseEstimator):
         y: ArrayLike,
         spread: ArrayLike | None = None,
         periods: ArrayLike | None = None,
+        copies: np.ndarray | None = None,
     ) -> "CoveringBand":
         """Fit as the model does, and find the margin.
 
         With `periods`, one for each row, the errors are those of the later half of
-        the rows, each predicted from earlier periods alone.
+        the rows, each predicted from earlier periods alone. `copies` gives the copies
+        of a row one number, if they are already known.
         """
         check_share("coverage", self.coverage)
         self.model_ = clone(self.model).fit(X, y, spread)
@@ -83,8 +85,9 @@ class CoveringBand(BaseEstimator):
         times = pd.Series(np.zeros(len(X)) if periods is None else periods)
         if len(times) != len(X) or times.isna().any():
             raise InputError(f"Give a period for each of the {len(X):,} rows.")
-        rows = pd.DataFrame(np.c_[X, seen.center, seen.spread, times.factorize()[0]])
-        copies = related_rows(rows)
+        if copies is None:
+            rows = np.c_[X, seen.center, seen.spread, times.factorize()[0]]
+            copies = related_rows(pd.DataFrame(rows))
         errors: dict[int, float] = {}
         if times.nunique() > 1:
             folds = later_folds(times, FOLDS)[::-1]

@@ -59,11 +59,13 @@ def hold_out(
     period: str | None = None,
     share: float = 0.25,
     random_state: int | None = 0,
+    copies: np.ndarray | None = None,
 ) -> np.ndarray:
     """Mark the rows to test on: the last `share` of the periods, and at least one.
 
     Without several periods, that share of the distinct rows is drawn at random. Copies
-    of a row stay together, so that no test row has been fitted.
+    of a row stay together, so that no test row has been fitted. `copies` numbers
+    them alike, from 0, if they are already known.
 
     >>> hold_out(pd.DataFrame({"year": [2003, 2001, 2002, 2003]}), "year")
     array([ True, False, False,  True])
@@ -72,7 +74,7 @@ def hold_out(
     if period and table[period].nunique() > 1:
         order = stages(table[period])
     else:
-        copies = related_rows(table)
+        copies = related_rows(table) if copies is None else copies
         shuffled = np.random.default_rng(random_state).permutation(copies.max() + 1)
         order = shuffled[copies]
     count = order.max() + 1

@@ -21,8 +21,7 @@ TIE_WEIGHT = 1e-4
 
 def tanaka_min(problem: Problem, k: float) -> np.ndarray:
     """Minimise Σs with |r| ≤ k(s − e): each fitted cut holds the observed one."""
-    region = Region.within(problem.r, problem.s_plus(-1, k), problem.floors)
-    return _narrowest(problem, region)
+    return _narrowest(problem, _within(problem, -1, k))
 
 
 def tanaka_max(problem: Problem, k: float) -> np.ndarray:
@@ -40,15 +39,14 @@ def tanaka_max(problem: Problem, k: float) -> np.ndarray:
             f"passes through every observation's h-cut. {remedy} the method 'tanaka' "
             "or 'conjunction', which always has one."
         )
-    room = problem.s_plus(-1, -max(k, least))
-    bounds = np.vstack([problem.floors, room.mean(axis=0)])
-    region = Region.within(problem.r, room, bounds)
+    k = max(k, least)
+    region = _within(problem, -1, -k, -k * problem.s_plus(-1).mean(axis=0))
     return _break_ties(problem, lowest(region, -problem.s.mean(axis=0)))
 
 
 def conjunction(problem: Problem, k: float) -> np.ndarray:
     """Minimise Σs with |r| ≤ k(s + e): the fitted and observed cuts meet."""
-    return _narrowest(problem, _meeting(problem, k))
+    return _narrowest(problem, _within(problem, 1, k))
 
 
 def diamond(problem: Problem, k: float) -> np.ndarray:
@@ -61,15 +59,14 @@ def diamond(problem: Problem, k: float) -> np.ndarray:
 def savic_pedrycz(problem: Problem, k: float) -> np.ndarray:
     """Keep the centres of least squares, and solve the Min problem for the spreads."""
     shifts = np.eye(problem.s.shape[1])[problem.shift]
-    bounds = np.vstack([shifts, problem.floors])
-    region = Region.within(problem.r, problem.s_plus(-1, k), bounds)
+    region = _within(problem, -1, k, *shifts)
     region.tight[: len(shifts)] = True
     return _narrowest(problem, region)
 
 
 def modarres(problem: Problem, k: float) -> np.ndarray:
     """Minimise Σ(s − e)² with |r| ≤ k(s + e)."""
-    region = _meeting(problem, k)
+    region = _within(problem, 1, k)
     region.point = problem.floors[0] / k + np.eye(problem.s.shape[1])[-1]
     return least_squares(region, problem.squares(TIE_WEIGHT))
 
@@ -79,7 +76,7 @@ def shakouri_nadimi(problem: Problem, k: float) -> np.ndarray:
     # With shift and r in multiples of k, the rows stay near 1 however small k is.
     r, gap = problem.r.copy(), problem.s_plus(-1)
     r[:, -1] /= k
-    region = Region.within(r, problem.s_plus(1), problem.floors)
+    region = Region.within(problem.floors, r, problem.s, problem.e, 1)
     optima = least_absolute(region, np.vstack([r + gap, r - gap]))
     if optima.directions().size:
         optima = least_absolute(optima, gap)
@@ -103,7 +100,7 @@ def optimal_k(problem: Problem) -> float | None:
     gap, reach = (np.pad(problem.s_plus(sign), [(0, 0), (0, 1)]) for sign in (-1, 1))
     *_, k, one = np.eye(r.shape[1])
     bounds = np.vstack([np.pad(problem.floors, [(0, 0), (0, 1)]), k, one - noise * k])
-    region = Region.within(r, reach, bounds)
+    region = Region.within(bounds, r, reach, 0, 1)
     optima = least_absolute(region, np.vstack([r + gap, r - gap]))
     tied = optima.directions().size
     if (lowest(optima, -k) if tied else optima).point[-2] < TOLERANCE:
@@ -118,8 +115,10 @@ def optimal_k(problem: Problem) -> float | None:
     return 1.0 if noise * best > 1 - TOLERANCE else noise * best
 
 
-def _meeting(problem: Problem, k: float) -> Region:
-    return Region.within(problem.r, problem.s_plus(1, k), problem.floors)
+def _within(problem: Problem, sign: int, k: float, *bounds: np.ndarray) -> Region:
+    """Return where |r| ≤ k(s + sign × e), and no spread or other bound is negative."""
+    floors = np.vstack([*bounds, problem.floors])
+    return Region.within(floors, problem.r, problem.s, sign * problem.e, k)
 
 
 def _narrowest(problem: Problem, region: Region) -> np.ndarray:
@@ -127,6 +126,8 @@ def _narrowest(problem: Problem, region: Region) -> np.ndarray:
 
 
 def _break_ties(problem: Problem, optima: Region, weight: float = 1.0) -> np.ndarray:
+    if not optima.directions().size:
+        return optima.point
     return least_squares(optima, problem.squares(weight))
 
 
@@ -135,7 +136,7 @@ def _least_k_for_max(problem: Problem) -> float:
     # We magnify r by t = 1/k as far as the observed spreads allow.
     r = np.pad(problem.r[:, [*range(problem.rank), -1]], [(0, 0), (0, 1)])
     *_, t, one = np.eye(r.shape[1])
-    region = Region.within(r, np.outer(problem.e, one), np.array([t, 1e5 * one - t]))
+    region = Region.within(np.array([t, 1e5 * one - t]), r, 0 * r, problem.e, 1)
     return 1 / max(lowest(region, -t).point[-2], TOLERANCE)
 
 

@@ -91,9 +91,9 @@ def by_row(
     count = min(len(order), MOST_ROWS)
     rows = order[np.linspace(0, len(order) - 1, count).round().astype(int)]
     x, (low, high) = np.arange(count), fitted[rows].cut(0)
-    bars = ax.bar(x, high - low, 0.6, low, color=style.SKY, alpha=0.5, label="band")
-    for bar in bars:
-        bar.sticky_edges.y.clear()
+    # One shape with gaps draws far sooner than as many bars.
+    sides = np.ravel(x[:, None] + [-0.3, 0.3, np.nan]), low.repeat(3), high.repeat(3)
+    ax.fill_between(*sides, color=style.SKY, alpha=0.5, linewidth=0, label="band")
     ax.hlines(fitted.center[rows], x - 0.3, x + 0.3, color=style.BLUE)
     if ordinary is not None:
         ends = x + 0.4, ordinary.center[rows], ordinary.spread[rows]

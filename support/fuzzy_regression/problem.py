@@ -33,17 +33,17 @@ class Problem:
         self.unit = max(np.abs(residuals).max(), spread.max()) or 1.0
         self.e = spread / self.unit
 
-        sizes = np.ones((len(y), X.shape[1] + 1), order="F")
-        sizes[:, 1:] = np.abs(X)
-        self._scales = sizes.max(axis=0)
-        # An input of one size would only share out the intercept's spread.
-        self._scales[1:][_constant(sizes[:, 1:])] = np.inf
-        width = self.rank + sizes.shape[1] + 1
+        width = self.rank + X.shape[1] + 2
         self.shift, self.c = slice(self.rank), slice(self.rank, width - 1)
         self.r = np.zeros((len(y), width), order="F")
         self.s = np.zeros((len(y), width), order="F")
         self.r[:, self.shift], self.r[:, -1] = -blends, residuals / self.unit
-        np.divide(sizes, self._scales, out=self.s[:, self.c])
+        sizes = self.s[:, self.c]
+        sizes[:, 0], sizes[:, 1:] = 1, np.abs(X)
+        self._scales = sizes.max(axis=0)
+        # An input of one size would only share out the intercept's spread.
+        self._scales[1:][_constant(sizes[:, 1:])] = np.inf
+        sizes /= self._scales
         self.floors = np.eye(width)[self.c]
 
     def _fit_least_squares(
@@ -55,9 +55,10 @@ class Problem:
         ranges = np.where(_constant(X), np.inf, np.ptp(X, axis=0))
         scaled = (X - means) / ranges
         drift = scaled.mean(axis=0)  # what rounding left of a large mean
-        left, sizes, right = np.linalg.svd(scaled - drift, full_matrices=False)
+        scaled -= drift
+        left, sizes, right = np.linalg.svd(scaled, full_matrices=False)
         kept = sizes > DEPENDENT * sizes[0]
-        blends = np.column_stack([np.ones(len(y)), root * left[:, kept]])
+        blends = np.vstack([np.ones(len(y)), root * left.T[kept]]).T
         weights = root * right[kept].T / sizes[kept]
         slopes = weights / ranges[:, None]
         intercepts = -means @ slopes - drift @ weights
@@ -69,11 +70,9 @@ class Problem:
             residuals[:] = 0
         return residuals, blends
 
-    def s_plus(self, sign: int, k: float = 1.0) -> np.ndarray:
-        """Return the forms k(s + e), or k(s − e) if `sign` is -1."""
-        forms = k * self.s
-        forms[:, -1] = sign * k * self.e
-        return forms
+    def s_plus(self, sign: int) -> np.ndarray:
+        """Return the forms s + e, or s − e if `sign` is -1."""
+        return np.column_stack([self.s[:, :-1], sign * self.e])
 
     def squares(self, center_weight: float = 1.0) -> np.ndarray:
         """Return a few forms whose Σ(·)² rises as weight² × Σr² + Σ(s − e)² does."""

@@ -6,8 +6,10 @@ optimum, as a smaller region, so that a second objective can choose among them.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from support import lp
 
@@ -15,7 +17,14 @@ TOLERANCE = 1e-9  # a row may be broken by this much; the data is scaled to abou
 LEAST_MULTIPLIER = 1e-7  # a smaller one is rounding, and binds nothing
 FEW_TERMS = 1500  # absolute values that the solver takes faster than we can sift them
 
-Solution = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+class Solution(NamedTuple):
+    """A `point`, the rows' `values` there, and the multipliers of rows and terms."""
+
+    point: np.ndarray
+    values: np.ndarray
+    prices: np.ndarray
+    signs: np.ndarray
 
 
 @dataclass
@@ -32,9 +41,20 @@ class Region:
     point: np.ndarray
 
     @classmethod
-    def within(cls, r: np.ndarray, reach: np.ndarray, bounds: np.ndarray) -> "Region":
-        """Return the region where |r| ≤ reach, and no form in `bounds` is negative."""
-        rows = np.vstack([bounds, reach - r, reach + r])
+    def within(
+        cls, bounds: np.ndarray, r: np.ndarray, s: np.ndarray, e: ArrayLike, k: float
+    ) -> "Region":
+        """Return the region where no form in `bounds` is negative, and |r| ≤ k(s + e).
+
+        The rows are filled in place, as a copy of them takes longer than a solve.
+        """
+        rows = np.empty((len(bounds) + 2 * len(r), r.shape[1]), order="F")
+        head, upper, lower = np.split(rows, [len(bounds), -len(r)])
+        head[:] = bounds
+        np.multiply(k, s, out=upper)
+        upper[:, -1] += np.multiply(k, e)
+        np.add(upper, r, out=lower)
+        upper -= r
         return cls(rows, np.zeros(len(rows), bool), len(bounds), np.empty(0))
 
     def directions(self) -> np.ndarray:
@@ -54,32 +74,31 @@ def most_broken(values: np.ndarray, used: np.ndarray, most: int) -> np.ndarray:
 
 def lowest(region: Region, cost: np.ndarray) -> Region:
     """Return the part of the region where the form `cost` is lowest."""
-    point, prices, _ = _solve(region, cost[:-1], np.empty((0, len(cost))))
-    return _settled(region.rows, prices > LEAST_MULTIPLIER, region, point)
+    point, values, prices, _ = _solve(region, cost[:-1], np.empty((0, len(cost))))
+    optima = Region(region.rows, prices > LEAST_MULTIPLIER, region.first, point)
+    return _settled(optima, values, region)
 
 
 def least_absolute(region: Region, terms: np.ndarray) -> Region:
     """Return the part of the region where the forms `terms` have the least Σ|·|."""
-    point, prices, signs = _solve_sifted(region, terms)
+    point, _, prices, signs = _solve_sifted(region, terms)
     # Complementary slackness: at every optimum a term keeps the sign of its
     # multiplier, and is zero if that multiplier is strictly between -1 and 1.
     rows = np.vstack([region.rows, np.where(signs < 0, -1.0, 1.0)[:, None] * terms])
     tight = np.r_[prices, 1 - np.abs(signs)] > LEAST_MULTIPLIER
-    return _settled(rows, tight, region, point)
+    return _settled(Region(rows, tight, region.first, point), rows @ point, region)
 
 
-def _settled(
-    rows: np.ndarray, tight: np.ndarray, parent: Region, point: np.ndarray
-) -> Region:
-    """Return the optima, nudging in place any row that `point` misses by rounding."""
-    tight[: len(parent.tight)] |= parent.tight
-    values = rows @ point
-    rows[:, -1] -= np.where(tight, values, np.minimum(values, 0))
-    return Region(rows, tight, parent.first, point)
+def _settled(optima: Region, values: np.ndarray, parent: Region) -> Region:
+    """Return the optima, nudging in place any row whose value is off by rounding."""
+    optima.tight[: len(parent.tight)] |= parent.tight
+    off = np.flatnonzero(optima.tight | (values < 0))
+    optima.rows[off, -1] -= values[off]
+    return optima
 
 
 def _solve(region: Region, cost: np.ndarray, terms: np.ndarray) -> Solution:
-    """Minimise cost·z + Σ|terms|; return z and the multipliers of rows and terms.
+    """Minimise cost·z + Σ|terms|, and check the answer.
 
     We solve the dual, whose basis is only as large as z. A row of the region is a
     column there, and is added only once the answer so far breaks it.
@@ -97,10 +116,11 @@ def _solve(region: Region, cost: np.ndarray, terms: np.ndarray) -> Solution:
         lp.solve(model)
         solution = model.getSolution()
         point = np.append(np.negative(solution.row_dual), 1)
-        new = most_broken(region.rows @ point, used, 20 + 2 * len(cost))
+        values = region.rows @ point
+        new = most_broken(values, used, 20 + 2 * len(cost))
     multipliers, prices = np.array(solution.col_value), np.zeros(len(used))
     prices[order] = multipliers[len(terms) :]
-    found = point, prices, multipliers[: len(terms)]
+    found = Solution(point, values, prices, multipliers[: len(terms)])
     _verify(region, cost, terms, found)
     return found
 
@@ -109,15 +129,17 @@ def _verify(
     region: Region, cost: np.ndarray, terms: np.ndarray, found: Solution
 ) -> None:
     """Prove a point optimal: it and its multipliers are feasible, with no gap."""
-    point, prices, signs = found
-    values, sums = region.rows @ point, terms @ point
-    pulls = (prices @ region.rows - signs @ terms)[:-1]
+    point, values, prices, signs = found
+    priced, sums = np.flatnonzero(prices != 0), terms @ point
+    prices, free = prices[priced], region.tight[priced]
+    pulls = (prices @ region.rows[priced] - signs @ terms)[:-1]
+    gap = prices @ values[priced] + np.abs(sums).sum() - signs @ sums
     size, weight = np.abs(point).max(), 1 + np.abs(prices).sum() + np.abs(terms).sum()
     faults = [
-        np.where(region.tight, np.abs(values), -values).max() / size,
-        np.r_[-prices[~region.tight], np.abs(signs) - 1, 0].max() / weight,
+        values[region.tight].max(initial=-values.min()) / size,
+        np.r_[-prices[~free], np.abs(signs) - 1, 0].max() / weight,
         np.abs(pulls - cost).max() / weight,
-        abs(prices @ values + np.abs(sums).sum() - signs @ sums) / (size * weight),
+        abs(gap) / (size * weight),
     ]
     if not np.max(faults) <= 1000 * TOLERANCE:
         raise lp.SolverError("The solver's answer is not the optimum that it claims.")
@@ -132,7 +154,7 @@ def _solve_sifted(region: Region, terms: np.ndarray) -> Solution:
     no_cost = np.zeros(terms.shape[1] - 1)
     if len(terms) <= FEW_TERMS:
         return _solve(region, no_cost, terms)
-    guess = terms @ _solve_sifted(region, terms[::5])[0]
+    guess = terms @ _solve_sifted(region, terms[::5]).point
     doubt = np.abs(guess) / np.maximum(np.linalg.norm(terms[:, :-1], axis=1), TOLERANCE)
     doubtful = np.argsort(doubt)
     count = int(4 * np.sqrt(terms.size))
@@ -145,12 +167,12 @@ def _solve_sifted(region: Region, terms: np.ndarray) -> Solution:
             terms[apart].round(13), True, True, True, axis=0
         )
         shown = np.vstack([sums, copies[:, None] * terms[apart][first]])
-        point, prices, found = _solve(region, no_cost, shown)
-        wrong = ~apart & ((2 * group - 1) * (terms @ point) < -TOLERANCE)
+        found = _solve(region, no_cost, shown)
+        wrong = ~apart & ((2 * group - 1) * (terms @ found.point) < -TOLERANCE)
         if not wrong.any():
-            signs = found[group]
-            signs[apart] = found[2:][copy_of]
-            return point, prices, signs
+            signs = found.signs[group]
+            signs[apart] = found.signs[2:][copy_of]
+            return found._replace(signs=signs)
         if wrong.sum() > count:
             count *= 2
         else:

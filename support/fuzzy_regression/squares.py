@@ -10,12 +10,11 @@ from support.fuzzy_regression.regions import TOLERANCE, Region, most_broken
 def least_squares(region: Region, terms: np.ndarray) -> np.ndarray:
     """Return the point of the region where the forms `terms` have the least Σ(·)².
 
-    The region must know one of its points, and the terms must pin down every move.
+    The region must know one of its points and have others, and the terms must pin down
+    every move.
     """
     moves = region.directions()
     moves = np.vstack([moves, np.zeros(moves.shape[1])])  # the final 1 stays put
-    if not moves.size:
-        return region.point
     # Stretch the moves until the sum of squares is the plain distance from `free`.
     left, sizes, right = np.linalg.svd(terms @ moves, full_matrices=False)
     stretched = moves @ right.T / sizes

@@ -22,7 +22,7 @@ LAKES = pd.DataFrame(
 
 @pytest.fixture
 def run(run_study, monkeypatch):
-    """The study on x and y, without drawing its figures, which is slow."""
+    """The study on x and y. It draws no figure, and saves only if given new rows."""
 
     def discard(ax):
         page.figures.plt.close(ax.figure)
@@ -30,9 +30,12 @@ def run(run_study, monkeypatch):
 
     monkeypatch.setattr(page.figures, "_svg", discard)
     usual = {"inputs": ["x"], "target": "y", "method": "diamond"}
-    return lambda data, **given: run_study(
-        "fuzzy_regression", data=data, **usual | given
-    )
+
+    def study(data, **given):
+        unsaved = {} if "new_data" in given else {"output_dir": ""}
+        return run_study("fuzzy_regression", data=data, **usual | unsaved | given)
+
+    return study
 
 
 @pytest.fixture

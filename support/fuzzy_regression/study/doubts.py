@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.base import clone
 
 from support.fuzzy_regression.covering import excess
 from support.fuzzy_regression.estimator import FuzzyLinearRegression
@@ -59,9 +60,11 @@ def hinges(setup: Setup, model: FuzzyLinearRegression) -> pd.DataFrame:
     order = np.lexsort([-misfit, ~binds & (misfit < misfit.max())])
     most = np.clip(REFIT_CELLS // X.size, FEWEST_REFITS, MOST_REFITS)
     rows = order[~pd.Series(copies[order]).duplicated()][: most if copies.any() else 0]
-    rests = (copies != copies[row] for row in rows)
-    spreads = (setup.fit(setup.method, rest).predict_spread(X[rest]) for rest in rests)
-    widths = np.array([2 * each.mean() for each in spreads])
+    refit, values, widths = clone(model), X.to_numpy(), np.zeros(len(rows))
+    for at, row in enumerate(rows):
+        rest = copies != copies[row]
+        refit.fit(values[rest], seen.center[rest], seen.spread[rest])
+        widths[at] = 2 * refit.predict_spread(values[rest]).mean()
     found = pd.DataFrame({"width": widths, "binds": binds[rows]}, X.index[rows])
     found["copies"] = np.bincount(copies)[copies[rows]] - 1
     found["stretches"] = widths < (1 - STRETCH) * 2 * band.spread.mean()

@@ -59,6 +59,22 @@ class Facts:
         centers = self.covering.model_.predict(X)
         return pd.Series(centers, "row " + X.index.astype(str), name=label)
 
+    def tables(self, models: dict[str, FuzzyLinearRegression]) -> dict[str, Any]:
+        """Return the result tables."""
+        setup, terms = self.setup, {key: m.coefficients() for key, m in models.items()}
+        fitted = _fitted(self.covering.model_, setup.X)
+        found = {
+            "coefficients": pd.concat(terms, names=["method"]).reset_index(),
+            "comparison": self.comparison,
+            "predictions": pd.concat([setup.table, fitted], axis=1),
+            "hinges": self.hinges,
+        }
+        if self.trial:
+            found["holdout"] = self.trial.scores
+        if self.ahead is not None:
+            found["new_predictions"] = pd.concat([setup.new, self.ahead], axis=1)
+        return found
+
 
 def predict(setup: Setup, covering: CoveringBand) -> pd.DataFrame | None:
     """Return both bands for the new rows, if there are any."""
@@ -67,25 +83,6 @@ def predict(setup: Setup, covering: CoveringBand) -> pd.DataFrame | None:
     ahead = _fitted(covering.model_, setup.new).assign(extrapolated=setup.outside)
     ahead[["covering_low", "covering_high"]] = covering.predict_interval(setup.new)
     return ahead.assign(outside_range=setup.outside)
-
-
-def tables(
-    facts: Facts, models: dict[str, FuzzyLinearRegression]
-) -> dict[str, pd.DataFrame]:
-    """Return the result tables."""
-    setup, terms = facts.setup, {name: m.coefficients() for name, m in models.items()}
-    fitted = _fitted(models[setup.method], setup.X)
-    found = {
-        "coefficients": pd.concat(terms, names=["method"]).reset_index(),
-        "comparison": facts.comparison,
-        "predictions": pd.concat([setup.table, fitted], axis=1),
-        "hinges": facts.hinges,
-    }
-    if facts.trial:
-        found["holdout"] = facts.trial.scores
-    if facts.ahead is not None:
-        found["new_predictions"] = pd.concat([setup.new, facts.ahead], axis=1)
-    return found
 
 
 def _fitted(model: FuzzyLinearRegression, X: pd.DataFrame) -> pd.DataFrame:

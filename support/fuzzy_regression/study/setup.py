@@ -54,7 +54,7 @@ class Setup:
         self.dated = self.periods.nunique() > 1
         self.order = stages(self.periods) if self.dated else np.arange(len(table))
         self.copies = related_rows(table)
-        self.tested = hold_out(table, period, self.holdout, self.seed)
+        self.tested = hold_out(table, period, self.holdout, self.seed, self.copies)
         ranks = self.X.loc[:, self.X.nunique() > 1].rank()
         links = ranks.corrwith(pd.Series(self.order, table.index).rank())
         self.trending = list(links.index[links.abs() > STEADY])
@@ -83,4 +83,5 @@ class Setup:
         """Fit and calibrate a covering band on some of the rows."""
         known, model = self.observed[rows], FuzzyLinearRegression(self.method, self.h)
         band = CoveringBand(model, self.coverage, self.seed)
-        return band.fit(self.X[rows], known.center, known.spread, self.periods[rows])
+        data = self.X[rows], known.center, known.spread
+        return band.fit(*data, self.periods[rows], self.copies[rows])
