@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -61,9 +62,7 @@ def check_writable(folder: Path) -> None:
     """Raise an InputError if `folder` could not be made or written to."""
     with _plain_errors(folder):
         whole = folder.resolve()
-        nearest = next(
-            (path for path in [whole, *whole.parents] if path.exists()), whole
-        )
+        nearest = next(filter(Path.exists, [whole, *whole.parents]), whole)
         if nearest.is_file():
             raise InputError(f"{nearest} is a file. Name a folder to write to.")
         with tempfile.TemporaryDirectory(prefix=PREFIX, dir=nearest) as trial:
@@ -176,10 +175,9 @@ def _swap(
     (draft / ledger).write_text(json.dumps(entries, indent=1), "utf-8")
     _move_all(moves + [(draft / name, folder / name) for name in [ledger, *new]])
 
-    emptied = {up for file, _ in moves for up in file.parents if folder in up.parents}
-    for subfolder in sorted(emptied, reverse=True):
+    for subfolder in {file.parent for file, _ in moves}:
         with suppress(OSError):
-            subfolder.rmdir()
+            os.removedirs(subfolder)  # only while empty, which `folder` is not
     if edited:
         notes.append(f"Kept {listing(sorted(edited))} in {folder}, with your edits.")
     if set_aside and earlier.exists():

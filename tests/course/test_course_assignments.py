@@ -1,6 +1,7 @@
 """Each student's assignments, worked again from their instructions."""
 
 import re
+from copy import deepcopy
 
 import joblib
 import nbformat
@@ -18,9 +19,8 @@ from sklearn.metrics import (
 from support.dea import sbm
 from support.fuzzy_regression import FuzzyLinearRegression
 from support.fuzzy_rules import FRBSRegressor
-from support.publish.course.assignments import METHODS, write_assignments
-from support.publish.course.register import Register
-from support.publish.course.roster import Student
+from support.publish.course.assignments import write_assignments
+from support.publish.register import METHODS, Student
 from support.rough_petri import RoughPetriClassifier
 
 CLASS = [Student("Ana Silva"), Student("北京", "007"), Student("=1+1 <b>$5</b> \"x'")]
@@ -28,9 +28,7 @@ ANSWERS = ["answer_1", "answer_2", "answer_3"]
 
 
 def assign(students, out):
-    register = Register(out / "a new course")
-    register.enrol(students)
-    write_assignments(register, out)
+    write_assignments(deepcopy(students), out / "a new course", out)
     return pd.read_csv(out / "teacher/answers.csv", index_col=["folder", "method"])
 
 

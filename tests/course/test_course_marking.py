@@ -15,26 +15,28 @@ from typer.testing import CliRunner
 from support.errors import InputError
 from support.publish.cli import app
 from support.publish.course import assignments
-from support.publish.course.register import Register
-from support.publish.course.roster import Student
-from support.publish.marking import files, mark_handins
+from support.publish.marking import files, handin, mark_handins
+from support.publish.register import Student
 
 ADA, BO = Student("Ada Lovelace", "0417"), Student("Bo Li", "1002")
 ZOE, LEAVER = Student("Zoë O'Neil", "zoe@a.org"), Student("Cy Young", "7")
-KEY = {ADA: [0.1, 0.2, 0.3], BO: [0.4, 0.5, 0.6], ZOE: [1, 2, 3], LEAVER: [4, 5, 6]}
+CLASS = [ADA, BO, ZOE, LEAVER]
+KEY = {
+    ADA.id: [0.1, 0.2, 0.3],
+    BO.id: [0.4, 0.5, 0.6],
+    ZOE.id: [1, 2, 3],
+    LEAVER.id: [4, 5, 6],
+}
 SHEET = "1 dea_sbm"
 
 
 @pytest.fixture(scope="module")
 def set_work(tmp_path_factory):
     out = tmp_path_factory.mktemp("set")
-    key = {student.folder: numbers for student, numbers in KEY.items()}
     with pytest.MonkeyPatch.context() as patch, joblib.parallel_config("sequential"):
-        patch.setattr(assignments, "_solve", lambda e, _: ("x\n1\n", key[e.folder]))
-        for students in [ADA, BO, ZOE, LEAVER], [ADA, BO, ZOE]:
-            register = Register(out)
-            register.enrol(students)
-            assignments.write_assignments(register, out)
+        patch.setattr(assignments, "_solve", lambda one, _: ("x\n1\n", KEY[one.id]))
+        for students in CLASS, CLASS[:-1]:
+            assignments.write_assignments(students, out, out)
     return out
 
 
@@ -46,7 +48,7 @@ def work(set_work):
         (file,) = set_work.glob(f"assignments/{student.folder}/assignment_{number}_*")
         notebook, names = nbformat.read(file, 4), {}
         for count, cell in enumerate(notebook.cells):
-            if cell.source == assignments.ADVICE:
+            if cell.source == handin.PROMPT:
                 cell.source += f" {advice}"
             elif cell.cell_type == "code" and answers:
                 for n, answer in enumerate(answers, 1):
@@ -120,7 +122,7 @@ LAYOUTS = {
 def path(layout, student, file="work.ipynb"):
     first, last = student.name.split()
     slug = (last + first).lower().replace("'", "")
-    n = list(KEY).index(student)
+    n = CLASS.index(student)
     return LAYOUTS[layout].format(first=first, last=last, slug=slug, n=n, file=file)
 
 
@@ -148,7 +150,7 @@ def test_right_wrong_and_missing_work_in_every_layout(mark, work, layout, unzip)
 
 @pytest.mark.parametrize("layout", ["Moodle", "Moodle, flat", "Canvas, late"])
 def test_a_classmates_notebook_counts_against_its_sender(mark, work, layout):
-    right = work(ADA, KEY[ADA])
+    right = work(ADA, KEY[ADA.id])
     found = mark({path(layout, student): right for student in (ADA, ZOE)})
     assert found[ADA.id]["status"] == "marked"
     assert found[ZOE.id]["status"] == "fits a classmate"
@@ -157,7 +159,7 @@ def test_a_classmates_notebook_counts_against_its_sender(mark, work, layout):
 
 
 def test_copied_numbers_are_named_but_one_alone_is_not(mark, work):
-    found = mark({"b.ipynb": work(BO, KEY[ADA]), "z.ipynb": work(ZOE, [0.1])})
+    found = mark({"b.ipynb": work(BO, KEY[ADA.id]), "z.ipynb": work(ZOE, [0.1])})
     assert "fit the data of Ada Lovelace (0417)" in found[BO.id]["notes"]
     assert found[ZOE.id]["status"] == "marked"
 
@@ -196,25 +198,27 @@ def test_a_broken_file_is_traced_by_its_name_or_listed(mark, out):
 
 
 def test_doubled_work_is_marked_only_if_it_agrees(mark, work):
-    ada = {"a.ipynb": work(ADA, KEY[ADA]), "a2.ipynb": work(ADA)}
-    found = mark(ada | {"b.ipynb": work(BO, KEY[BO]), "b2.ipynb": work(BO, [1, 1, 1])})
+    ada = {"a.ipynb": work(ADA, KEY[ADA.id]), "a2.ipynb": work(ADA)}
+    found = mark(
+        ada | {"b.ipynb": work(BO, KEY[BO.id]), "b2.ipynb": work(BO, [1, 1, 1])}
+    )
     assert found[ADA.id]["status"] == found[BO.id]["status"] == "doubled"
     assert (marks(found[ADA.id]), marks(found[BO.id])) == ([2] * 3, [None] * 3)
     assert "(0.4, 0.5, 0.6) and (1.0, 1.0, 1.0)" in found[BO.id]["notes"]
 
 
 def test_a_students_own_zip_and_a_leavers_work_are_read(mark, work):
-    inner = zipped({"w/a.ipynb": work(LEAVER, KEY[LEAVER]), "w/figure.png": ""})
+    inner = zipped({"w/a.ipynb": work(LEAVER, KEY[LEAVER.id]), "w/figure.png": ""})
     assert marks(mark({path("Moodle", LEAVER, "w.zip"): inner})["7"]) == [2] * 3
 
 
 def test_no_code_runs_and_text_stays_text(mark, work, out, tmp_path):
-    notebook = nbformat.reads(work(ADA, KEY[ADA], "=1+1 <b>北京</b>\x07"), 4)
+    notebook = nbformat.reads(work(ADA, KEY[ADA.id], "=1+1 <b>北京</b>\x07"), 4)
     notebook.cells.append(new_code_cell(f"open({str(tmp_path / 'ran')!r}, 'w')"))
     notebook.cells.append(new_markdown_cell("And one more thing."))
     for _ in range(2):  # the second run reads and saves the first one's cells
         mark({"=a.ipynb": nbformat.writes(notebook)})
-        mark({"b.ipynb": work(BO, KEY[BO])})
+        mark({"b.ipynb": work(BO, KEY[BO.id])})
     header, ada, *_ = openpyxl.load_workbook(out)[SHEET]
     assert openpyxl.load_workbook(out)[SHEET].row_dimensions[2].height >= 45  # 3 lines
     formulas = [h.value for h, c in zip(header, ada, strict=True) if c.data_type == "f"]
@@ -224,7 +228,7 @@ def test_no_code_runs_and_text_stays_text(mark, work, out, tmp_path):
 
 
 def test_what_the_teacher_typed_survives_new_work(mark, work, out):
-    mark({"a.ipynb": work(ADA, [0.1, 9, 9]), "b.ipynb": work(BO, KEY[BO])})
+    mark({"a.ipynb": work(ADA, [0.1, 9, 9]), "b.ipynb": work(BO, KEY[BO.id])})
     type_in(out, 2, {"mark 2": 1, "advice mark": 3.5, "comment": "Units?"})
     book = openpyxl.load_workbook(out)
     book[SHEET].move_range("A2:S2", rows=3, translate=True)  # as sorting would
@@ -232,7 +236,7 @@ def test_what_the_teacher_typed_survives_new_work(mark, work, out):
     book.create_sheet("Mine")["A1"] = "kept"
     book.save(out)
 
-    again = {"a.ipynb": work(ADA, KEY[ADA]), "z.ipynb": work(ZOE, KEY[ZOE])}
+    again = {"a.ipynb": work(ADA, KEY[ADA.id]), "z.ipynb": work(ZOE, KEY[ZOE.id])}
     mark(again)
     mark({"a.ipynb": work(ADA, [1, 1, 1], number=2), "b.ipynb": work(BO)})
     found = mark(again)
@@ -299,7 +303,7 @@ def test_the_command_explains_wrong_arguments(set_work, work, tmp_path, out):
         return CliRunner().invoke(app, list(map(str, words))).output
 
     assert "holds no assignment of any student" in said(tmp_path)
-    (tmp_path / "a.ipynb").write_text(work(ADA, KEY[ADA]), "utf-8")
+    (tmp_path / "a.ipynb").write_text(work(ADA, KEY[ADA.id]), "utf-8")
     assert "There is no" in said(tmp_path / "gone.zip")
     assert "not a folder or a whole zip" in said(tmp_path / "a.ipynb")
     assert "with a roster" in said(tmp_path, course=tmp_path)

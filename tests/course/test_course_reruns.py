@@ -128,6 +128,13 @@ def test_a_doubt_about_who_is_who_stops_the_rerun(make, out, first, second, mess
     assert contents(out) == before
 
 
+def test_a_namesake_cannot_take_the_folder_of_one_who_was_given_an_id(make, out):
+    make("name\nBo Li\n")
+    make("name,id\nBo Li,1002\n")
+    with pytest.raises(InputError, match="a second Bo Li. Give them an id"):
+        make("name,id\nBo Li,1002\nBo Li,\n")
+
+
 def test_lost_files_come_back_as_they_were(make, out, monkeypatch):
     monkeypatch.setattr(assignments.answers, "dea_sbm", lambda t: [t["co2"].sum()] * 3)
     make(CLASS)

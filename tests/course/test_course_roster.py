@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from support.errors import InputError
-from support.publish.course.roster import MOST_STUDENTS, Student, read_roster
+from support.publish.course.roster import MOST_STUDENTS, read_roster
+from support.publish.register import Student
 
 CLASS = [Student("Zoë Müller", "007"), Student("Li Wei", "12")]
 

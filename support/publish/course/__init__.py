@@ -9,11 +9,9 @@ from tempfile import TemporaryDirectory
 from support.folders import replacing
 from support.publish import cache
 from support.publish.course import handouts
-from support.publish.course.assignments import write_assignments
-from support.publish.course.register import Register
 from support.publish.course.roster import read_roster
 from support.publish.course.slides import slides_html
-from support.publish.execute import PACKAGE, notebook_folder
+from support.publish.execute import PACKAGE, for_readers, notebook_folder
 
 LASTING = ("assignments/", "teacher/answers.", "teacher/.register")
 
@@ -32,9 +30,10 @@ def make_course(out: Path, roster: Path | None = None) -> None:
         _book() as root,
     ):
         if roster:
-            register = Register(out)
-            register.enrol(read_roster(roster))
-            write_assignments(register, draft)
+            # Only the assignments need the methods' libraries, which are slow to load.
+            from support.publish.course.assignments import write_assignments
+
+            write_assignments(read_roster(roster), out, draft)
         write_lessons(root, draft)
     if not roster and (out / "assignments").exists():
         print("Kept the assignments and their answers as they were.")
@@ -52,12 +51,11 @@ def write_lessons(root: Path, out: Path) -> None:
     # The solutions keep their links, and run wherever the students' notebooks do.
     shutil.copytree(out / "students", solutions)
     for name in names:
-        file, home = handouts.file_name(name), f"notebooks/{name}/.."
-        executed = cache.executed(root, name)
-        handouts.write_notebook(executed, solutions / file, home, present)
+        solved = cache.with_outputs(root, name)
         if name.startswith("lessons/"):
-            deck = (slides / file).with_suffix(".html")
-            deck.write_text(slides_html(cache.with_outputs(root, name)), "utf-8")
+            deck = slides / f"{name.removeprefix('lessons/')}.html"
+            deck.write_text(slides_html(solved), "utf-8")
+        handouts.write_notebook(for_readers(solved), name, solutions, present)
     guide = handouts.guide_html(root, present)
     (out / "teacher" / "teaching.html").write_text(guide, "utf-8")
 

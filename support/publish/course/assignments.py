@@ -2,132 +2,93 @@
 
 import inspect
 import io
-import re
+import json
 import zlib
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
+from string import Template
 
-import nbformat
+import jupytext
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat import NotebookNode
 
-from support.errors import listing
 from support.publish.course import answers, handouts, samples
-from support.publish.course.register import Entry, Register
+from support.publish.course.enrolment import enrol
+from support.publish.register import FILE, METHODS, Student, answer_key, read_register
+from support.publish.render import TEMPLATES
 from support.tables.write import write_csv, write_workbook
 
-# Each names a function in `samples`, one in `answers`, and a template.
-METHODS = ["dea_sbm", "fuzzy_rules", "fuzzy_regression", "stacking", "rough_petri"]
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 DIGITS = 3
-ADVICE = "*Your advice:*"
-# Marking finds a notebook's owner by `assignment`, and reads what the last cell prints.
-FIRST_CELL = """\
-import io
-
-import pandas as pd
-
-student = {student!r}
-assignment = "{folder}/{method}"
-print(student)"""
-DATA_CELL = '''\
-# Your rows, as `table`. Run this cell, and do not change it.
-table = pd.read_csv(io.StringIO("""\\
-{rows}"""))'''
-LAST_CELL = """\
-print("Answers recorded for", student)
-for name in ["answer_1", "answer_2", "answer_3"]:
-    try:
-        print(f"{name} = {float(globals()[name]):.3f}")
-    except (KeyError, TypeError, ValueError):
-        print(f"{name} is not one number yet")"""
 
 
-def write_assignments(register: Register, draft: Path) -> None:
-    """Write what the course's folder lacks: assignments/, and the key in teacher/."""
-    due = [entry for entry in register.enrolled if not entry.answers]
-    if due:
-        print(f"Setting assignments for {listing(e.student for e in due)}.", flush=True)
+def write_assignments(roster: list[Student], course: Path, draft: Path) -> None:
+    """Write what the folder `course` lacks: assignments/, and the key in teacher/."""
+    earlier = read_register(course)
+    earlier_key = answer_key(earlier)
+    students = enrol(roster, earlier, course)
     missing = [
-        (entry, method)
-        for entry in register.enrolled
+        (student, method)
+        for student in students
         for method in METHODS
-        if not (entry.answers and _is_there(register.course, entry, method))
+        if not (student.left or student.answers and _is_there(course, student, method))
     ]
-    solved = Parallel(n_jobs=-1)(delayed(_solve)(*job) for job in missing)
-    for (entry, method), (rows, found) in zip(missing, solved, strict=True):
-        file = Path("assignments", entry.folder, file_name(entry, method))
+    solved = Parallel(-1, return_as="generator")(delayed(_solve)(*j) for j in missing)
+    for (student, method), (rows, found) in zip(missing, solved, strict=True):
+        file = f"assignments/{student.folder}/{student.assignment(method)}.ipynb"
         # Another version's data or methods may give other numbers than the key.
-        if entry.answers.setdefault(method, found) != found:
+        if student.answers.setdefault(method, found) != found:
             print(
-                f"{entry.student} has lost the assignment {method}, and this version "
+                f"{student} has lost the assignment {method}, and this version "
                 "cannot write it as it was set. Restore it from a copy."
             )
-        elif not (register.course / file).exists():
-            (draft / file).parent.mkdir(parents=True, exist_ok=True)
-            handouts.write_notebook(_notebook(entry, method, rows), draft / file)
+        elif not (course / file).exists():
+            handouts.save(_notebook(student, method, rows), draft / file)
 
-    teacher = draft / "teacher"
+    teacher, key = draft / "teacher", answer_key(students)
     teacher.mkdir(exist_ok=True)
-    register.save(draft)
-    write_csv(teacher / "answers.csv", register.table())
-    write_workbook(teacher / "answers.xlsx", {"answers": register.table()})
+    (draft / FILE).write_text(json.dumps(students, default=vars, indent=1), "utf-8")
+    write_csv(teacher / "answers.csv", key)
+    write_workbook(teacher / "answers.xlsx", {"answers": key})
     (teacher / "answers.py").write_text(inspect.getsource(answers), "utf-8")
-    for file in teacher.glob("answers.*"):
-        if (
-            not register.changed()
-            and (register.course / "teacher" / file.name).exists()
-        ):
-            file.unlink()  # the one that is there may hold marks
+    for same in teacher.glob("answers.*"):
+        if key.equals(earlier_key) and (course / "teacher" / same.name).exists():
+            same.unlink()  # the one that is there may hold marks
 
 
-def file_name(entry: Entry, method: str) -> str:
-    """Name a student's notebook, by their id or failing that their name.
-
-    >>> file_name(Entry("Ana", "ana@uni.org", "", ""), "stacking")
-    'assignment_4_stacking_ana_uni_org.ipynb'
-    """
-    owner = "_".join(re.findall(r"\w+", entry.id or entry.name))[:40]
-    return f"assignment_{METHODS.index(method) + 1}_{method}_{owner}.ipynb"
-
-
-def _is_there(course: Path, entry: Entry, method: str) -> bool:
-    folder = course / "assignments" / entry.folder
+def _is_there(course: Path, student: Student, method: str) -> bool:
+    folder = course / "assignments" / student.folder
     # The first courses have a notebook and a CSV file, both named after the method.
     pair = all((folder / f"{method}.{end}").exists() for end in ("ipynb", "csv"))
     return pair or any(folder.glob(f"assignment_?_{method}_*.ipynb"))
 
 
-def _solve(entry: Entry, method: str) -> tuple[str, list[float]]:
+def _solve(student: Student, method: str) -> tuple[str, list[float]]:
     """Return a student's rows as CSV, and the answers from exactly that text."""
-    draw = np.random.default_rng([int(entry.seed, 16), zlib.crc32(method.encode())])
+    draw = np.random.default_rng([int(student.seed, 16), zlib.crc32(method.encode())])
     rows = getattr(samples, method)(draw).to_csv(index=False, lineterminator="\n")
     found = getattr(answers, method)(pd.read_csv(io.StringIO(rows)))
     return rows, np.round(found, DIGITS).tolist()
 
 
-def _notebook(entry: Entry, method: str, rows: str) -> nbformat.NotebookNode:
+@cache
+def _form(method: str) -> NotebookNode:
+    """Return an assignment whose code has $fields for what is one student's own."""
     opening, *tasks, essay = handouts.template(f"{method}.md").split("\n## ")
-    rules, closing = handouts.template("assignment.md").split("\n## ")
+    frame = TEMPLATES.from_string(handouts.template("assignment.md"))
+    text = frame.render(opening=opening, tasks=tasks, essay=essay)
+    notebook = jupytext.reads(text, "md:myst")
+    notebook.metadata = {"kernelspec": notebook.metadata.kernelspec}
+    return notebook
+
+
+def _notebook(student: Student, method: str, rows: str) -> NotebookNode:
+    notebook = deepcopy(_form(method))
     # In a string of code, a name cannot be taken for Markdown or maths.
-    who = {"student": str(entry.student), "folder": entry.folder, "method": method}
-    folded = {"jupyter": {"source_hidden": True}}
-    cells = [
-        new_markdown_cell(f"{opening}\n{rules}"),
-        new_code_cell(FIRST_CELL.format(**who)),
-        new_code_cell(DATA_CELL.format(rows=rows), metadata=folded),
-        new_code_cell("table.head()"),
-    ]
-    for task in tasks:
-        cells += [
-            new_markdown_cell(f"## {task}"),
-            new_code_cell(handouts.blank_answers(task)),
-        ]
-    cells += [
-        new_markdown_cell(f"## {essay}"),
-        new_markdown_cell(ADVICE),
-        new_markdown_cell(f"## {closing}"),
-        new_code_cell(LAST_CELL),
-    ]
-    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    own = {"student": repr(str(student)), "assignment": f"{student.folder}/{method}"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = Template(cell.source).substitute(own, rows=rows)
+    return notebook

@@ -3,7 +3,6 @@
 import posixpath
 import re
 import shutil
-from copy import deepcopy
 from importlib.resources import files
 from pathlib import Path
 
@@ -35,13 +34,16 @@ def template(name: str) -> str:
 
 def write_students(root: Path, folder: Path) -> None:
     """Write the students' whole folder from the book in `root`. No notebook runs."""
-    folder.mkdir(parents=True, exist_ok=True)
     present = places(root)
     for name in cache.names(root):
         source = for_readers(read_notebook(name, root / "notebooks"))
-        home = f"notebooks/{name}/.."
-        write_notebook(unsolved(source), folder / file_name(name), home, present)
-    write_pages(root, folder, present)
+        write_notebook(_unsolved(source), name, folder, present)
+    for path, name in present.items():
+        if path.endswith(".md"):
+            text = re.sub("(?m)^###? (.+)", _anchored, _text(root, path))
+            (folder / name).write_text(relink(text, path, present), "utf-8")
+        elif path.startswith("book/"):
+            shutil.copyfile(root / path, folder / name)
     write_wheel(root, folder)
     (folder / "start.py").write_text(template("start.py"), "utf-8")
 
@@ -74,62 +76,29 @@ def places(root: Path) -> Places:
     return found
 
 
-def unsolved(notebook: NotebookNode) -> NotebookNode:
-    """Return a copy of an unexecuted notebook, with a blank for each solution."""
-    copy, blank = deepcopy(notebook), None
-    cells, copy.cells = copy.cells, []
-    for cell in cells:
-        if blank and cell.source.startswith("page.check("):
-            # In a cell of its own, a check could run before the answer had.
-            blank.source += f"\n\n{cell.source}"
-            continue
-        if tagged(cell, "solution"):
-            cell.metadata = {}
-            if cell.cell_type == "code":
-                cell.source, blank = blank_answers(cell.source), cell
-            else:
-                cell.source = "*Your answer, and why:*"
-        else:
-            blank = None
-        copy.cells.append(cell)
-    return copy
-
-
-def blank_answers(text: str) -> str:
-    """Return a cell in which to work out the answers that `text` names.
-
-    >>> blank_answers("answer_2 = 6 * 7; print(answer_2)").splitlines()
-    ['# Your work goes here.', 'answer_2 = None']
-    """
-    names = dict.fromkeys(re.findall(r"\banswer_\d+\b", text))
-    return "\n".join(["# Your work goes here.", *(f"{name} = None" for name in names)])
-
-
-def relink(text: str, home: str, present: Places) -> str:
-    """Mend the links of a text from the folder `home`, or drop those that cannot be.
+def relink(text: str, source: str, present: Places) -> str:
+    """Mend the links in the text of the file `source`, or drop those that cannot be.
 
     >>> text = "[Peers](../book/glossary.md#peer), [speed](../book/speed.md)"
-    >>> relink(text, "notebooks", {"book/glossary.md": "glossary.md"})
+    >>> relink(text, "notebooks/dea_ml.py", {"book/glossary.md": "glossary.md"})
     '[Peers](glossary.md#peer), speed'
     """
 
     def mend(link: re.Match[str]) -> str:
         words, path, anchor = link.groups("")
-        file = present.get(posixpath.normpath(f"{home}/{path}"))
+        file = present.get(posixpath.normpath(f"{source}/../{path}"))
         return f"[{words}]({file}{anchor})" if file else words
 
     return LOCAL_LINK.sub(mend, text)
 
 
 def write_notebook(
-    notebook: NotebookNode, file: Path, home: str = "", present: Places | None = None
+    notebook: NotebookNode, name: str, folder: Path, present: Places
 ) -> None:
-    """Write a notebook from the folder `home`, to lie beside the `present` files."""
-    copy = deepcopy(notebook)
-    for number, cell in enumerate(copy.cells, 1):
-        cell.id = f"cell-{number}"  # in place of a random one, so that reruns agree
+    """Adapt the book's notebook `name` to lie in `folder` among the `present` files."""
+    for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = relink(cell.source, home, present or {})
+            cell.source = relink(cell.source, f"notebooks/{name}.py", present)
             continue
         for output in cell.outputs:
             if "text/html" in output.get("data", {}):
@@ -137,17 +106,35 @@ def write_notebook(
         tag_for_folding(cell)
         if tagged(cell, "hide-input") or tagged(cell, "hide-cell"):
             cell.metadata.jupyter = {"source_hidden": True}
-    file.write_text(nbformat.writes(copy), "utf-8")
+    save(notebook, folder / file_name(name))
 
 
-def write_pages(root: Path, folder: Path, present: Places) -> None:
-    """Write the syllabus, and the `present` pages and files of the book."""
-    for path, name in present.items():
-        if path.endswith(".md"):
-            text = re.sub("(?m)^###? (.+)", _anchored, _text(root, path))
-            (folder / name).write_text(relink(text, f"{path}/..", present), "utf-8")
-        elif path.startswith("book/"):
-            shutil.copyfile(root / path, folder / name)
+def save(notebook: NotebookNode, file: Path) -> None:
+    """Write a notebook. Its cells' random ids are replaced, so that reruns agree."""
+    for number, cell in enumerate(notebook.cells, 1):
+        cell.id = f"cell-{number}"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(nbformat.writes(notebook), "utf-8")
+
+
+def _unsolved(notebook: NotebookNode) -> NotebookNode:
+    """Put a blank in place of each solution of an unexecuted notebook."""
+    cells, notebook.cells, blank = notebook.cells, [], None
+    for cell in cells:
+        if blank and cell.source.startswith("page.check("):
+            # In a cell of its own, a check could run before the answer had.
+            blank.source += f"\n\n{cell.source}"
+            continue
+        if not tagged(cell, "solution"):
+            blank = None
+        elif cell.cell_type == "code":
+            names = dict.fromkeys(re.findall(r"\banswer_\d+\b", cell.source))
+            lines = ["# Your work goes here.", *(f"{name} = None" for name in names)]
+            cell.source, cell.metadata, blank = "\n".join(lines), {}, cell
+        else:
+            cell.source, cell.metadata = "*Your answer, and why:*", {}
+        notebook.cells.append(cell)
+    return notebook
 
 
 def _text(root: Path, path: str) -> str:
@@ -177,7 +164,7 @@ def guide_html(root: Path, present: Places) -> str:
     def mend(link: re.Match[str]) -> str:
         file = present.get(posixpath.normpath(f"book/{link[2]}"))
         if not file or not re.search("/(lessons|checks)/", link[2]):
-            return relink(link[0], "book", handed)
+            return relink(link[0], GUIDE, handed)
         links = [f"[lab](../students/{file})", f"[solution](solutions/{file})"]
         if "/lessons/" in link[2]:
             links.insert(0, f"[deck](../slides/{Path(file).stem}.html)")

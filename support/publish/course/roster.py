@@ -1,13 +1,11 @@
 """Who is in the class, read from a teacher's spreadsheet."""
 
-import hashlib
 import re
-from dataclasses import dataclass
+from collections import defaultdict
 from pathlib import Path
 
-import pandas as pd
-
 from support.errors import InputError
+from support.publish.register import PLACEHOLDERS, Student
 from support.tables import Reading
 from support.tables.account import Account, in_rows
 from support.tables.columns import Column
@@ -23,35 +21,7 @@ NAMES = ["name", "full name", "student name", "student", "姓名"]
 FIRST_NAMES = ["first name", "firstname", "given name", "forename"]
 LAST_NAMES = ["last name", "lastname", "family name", "surname"]
 CANVAS = ["sis user id", "sis login id"]  # only its gradebook has these
-PLACEHOLDERS = {"points possible", "student, test", "test student"}
 SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Student:
-    """One row of the roster. Either field may be empty."""
-
-    name: str
-    id: str = ""
-
-    def __str__(self) -> str:
-        both = self.name and self.id
-        return f"{self.name} ({self.id})" if both else self.name or self.id
-
-    @property
-    def key(self) -> str:
-        """A hash of the id, or failing that the name: all that the samples rest on."""
-        return hashlib.sha256((self.id or self.name).casefold().encode()).hexdigest()
-
-    @property
-    def folder(self) -> str:
-        """A name that is safe on any system, and that no classmate can change.
-
-        >>> Student("../Zoë O'Neil").folder[:-9]
-        'Zoë_O_Neil'
-        """
-        words = re.findall(r"\w+", self.name or self.id) or ["student"]
-        return f"{'_'.join(words)[:40]}-{self.key[:8]}"
 
 
 def read_roster(file: Path) -> list[Student]:
@@ -63,9 +33,7 @@ def read_roster(file: Path) -> list[Student]:
     id, email, name, first, last = (_heading(header, choices) for choices in known)
     # Beside a surname, "name" is the given name; beside both parts, it repeats them.
     name_columns = [first or name, last] if last else [first, name]
-    wanted = dict.fromkeys(
-        filter(None, [id, email, *name_columns]), Column("label", "keep")
-    )
+    wanted = {h: Column("label", "keep") for h in [id, email, *name_columns] if h}
     if not wanted:
         raise InputError(
             f"{file.name} has no column headed 'name' or 'id'. Put one of those "
@@ -73,13 +41,10 @@ def read_roster(file: Path) -> list[Student]:
         )
     table = read_columns(file, wanted, None, reading, account, max_rows=MOST_STUDENTS)
     account.settle(file.name)
-    students = {
-        row: Student(
-            " ".join(cells.reindex(name_columns).dropna()),
-            "".join(cells.reindex([id, email]).dropna().head(1)),
-        )
-        for row, cells in table.iterrows()
-    }
+    students = {}
+    for row, cells in table.astype(object).fillna("").to_dict("index").items():
+        words = [cells[heading] for heading in name_columns if cells.get(heading)]
+        students[row] = Student(" ".join(words), cells.get(id) or cells.get(email, ""))
     students = _people(students, bool(_heading(header, CANVAS)), file)
     account.problems += _problems(students)
     account.settle(file.name)
@@ -107,11 +72,12 @@ def _people(rows: dict[int, Student], canvas: bool, file: Path) -> dict[int, Stu
 
 
 def _problems(students: dict[int, Student]) -> list[str]:
-    problems = []
-    keys = pd.Series({row: student.key for row, student in students.items()})
-    for rows in keys.groupby(keys, sort=False).groups.values():
+    problems, rows_by_key = [], defaultdict(list)
+    for row, student in students.items():
+        rows_by_key[student.key].append(row)
+    for rows in rows_by_key.values():
         student = students[rows[0]]
-        if student == Student(""):
+        if not str(student):
             problems.append(f"There is no name or id in {in_rows(rows)}. Add one.")
         elif SHORTENED.fullmatch(student.id):
             problems.append(

@@ -1,10 +1,14 @@
 """A student's own data for each method, drawn from the bundled tables."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
 from support import datasets
+
+_load = cache(datasets.load)  # no function here changes the table that it gets
 
 
 def dea_sbm(draw: Generator) -> pd.DataFrame:
@@ -31,7 +35,7 @@ def fuzzy_regression(draw: Generator) -> pd.DataFrame:
 
 def stacking(draw: Generator) -> pd.DataFrame:
     """Three hundred water systems, with the three upper risk levels joined."""
-    systems = _split(draw, datasets.load("water_systems"))
+    systems = _split(draw, _load("water_systems"))
     systems["risk"] = np.where(systems["risk"] == "low", "low", "raised")
     features = ["PFBA", "PFPeA", "PFHxA", "PFBS", "surface_share", "population"]
     return systems[["system", *features, "risk", "part"]]
@@ -39,12 +43,12 @@ def stacking(draw: Generator) -> pd.DataFrame:
 
 def rough_petri(draw: Generator) -> pd.DataFrame:
     """Three hundred simulated lakes."""
-    lakes = _split(draw, datasets.load("simulated_lakes"))
+    lakes = _split(draw, _load("simulated_lakes"))
     return lakes[["lake", "phosphorus", "nitrogen", "secchi", "state", "part"]]
 
 
 def _window(draw: Generator, countries: int, years: int) -> pd.DataFrame:
-    world = datasets.load("world_panel")
+    world = _load("world_panel")
     chosen = draw.choice(sorted(set(world["country"])), countries, replace=False)
     first = draw.integers(world["year"].min(), world["year"].max() - years + 2)
     in_time = world["year"].between(first, first + years - 1)

@@ -5,6 +5,7 @@ A build backend would need pyproject.toml, which an installed copy lacks.
 
 import base64
 import hashlib
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -19,14 +20,11 @@ def write_wheel(root: Path, folder: Path) -> None:
     """Write a wheel with the book in `root`. The same sources give the same bytes."""
     installed = distribution("envirobook")
     stem = f"envirobook-{installed.version}"
-    sources = {
-        f"support/{name}": PACKAGE / name
-        for name in _files(PACKAGE)
-        if not name.startswith(("book/", "notebooks/"))
-    }
+    ours = [n for n in _files(PACKAGE) if not n.startswith(("book/", "notebooks/"))]
     # Only the notebooks' sources: what lies beside them may be a user's own data.
     book = [f"notebooks/{name}.py" for name in cache.names(root)]
     book += [f"book/{name}" for name in _files(root / "book")]
+    sources = {f"support/{name}": PACKAGE / name for name in ours}
     sources |= {f"support/{name}": root / name for name in book}
     for file in sorted(installed.files or []):
         if file.parts[0] == f"{stem}.dist-info" and file.parts[1] in DESCRIPTION:
@@ -43,9 +41,6 @@ def write_wheel(root: Path, folder: Path) -> None:
 
 
 def _files(folder: Path) -> list[str]:
-    found = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    return sorted(
-        file.as_posix()
-        for file in found
-        if not any(part.startswith((".", "__pycache__")) for part in file.parts)
-    )
+    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    names = sorted(file.as_posix() for file in files)
+    return [name for name in names if not re.search(r"(^|/)(\.|__pycache__)", name)]

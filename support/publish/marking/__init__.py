@@ -1,17 +1,17 @@
 """Mark hand-ins against a course's answers, and say what needs the teacher's eye."""
 
 from collections import defaultdict
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
 
 from support.errors import InputError, listing
-from support.publish.course.assignments import METHODS
-from support.publish.course.register import Entry, Register
 from support.publish.marking.files import read_files
 from support.publish.marking.handin import HandIn, read_handin
 from support.publish.marking.owners import Owners
 from support.publish.marking.workbook import MarkBook
+from support.publish.register import METHODS, Student, read_register
 
 TOLERANCE = 0.001 + 1e-9  # a difference of 0.001 is rarely exact in binary
 MARKS_EACH = 2
@@ -19,62 +19,41 @@ MARKS_EACH = 2
 
 def mark_handins(handins: Path, course: Path, out: Path) -> None:
     """Write or update, in `out`, a sheet for each assignment in `handins`."""
-    entries = Register(course).entries
-    if not entries:
+    if not (students := read_register(course)):
         raise InputError(
             f"{course} holds no assignments. Name the folder that `envirobook course` "
             "wrote with a roster."
         )
-    work, unused = _sort(handins, Owners(entries))
-    methods = [method for method in METHODS if method in work]
-    if not methods:
+    owners, unused = Owners(students), []
+    work: dict[str, dict[str, list[HandIn]]] = defaultdict(lambda: defaultdict(list))
+    for handin in starmap(read_handin, read_files(handins)):
+        if owner := owners.settle(handin):
+            work[handin.method][owner.folder].append(handin)
+        if not (owner and handin.method):
+            unused.append(handin)
+    names = listing(repr(file.path) for file in unused)
+    if not (methods := [method for method in METHODS if method in work]):
         raise InputError(
             f"{handins} holds no assignment of any student of {course}. "
-            f"It holds: {listing(repr(file.path) for file in unused)}."
+            f"It holds: {names}."
         )
     book, report = MarkBook(out), []
     for method in methods:
-        title = f"{METHODS.index(method) + 1} {method}"
-        key = np.array([entry.answers.get(method, [np.nan] * 3) for entry in entries])
-        rows = []
-        for entry, ours in zip(entries, key, strict=True):
-            files = work[method].get(entry.folder)
-            if files or not entry.left:
+        by_status = defaultdict(list)
+        key = np.array([one.answers.get(method, [np.nan] * 3) for one in students])
+        book.open_sheet(method)
+        for student, ours in zip(students, key, strict=True):
+            if (theirs := work[method][student.folder]) or not student.left:
                 # A file that names no assignment may be the one that is missing.
-                handin = _choose(files or work[""].get(entry.folder, []))
-                rows.append((entry, handin, ours, _mark(handin, ours, key, entries)))
-        report.append(f"Assignment {title}:")
-        for status, names in book.update(title, rows).items():
-            report.append(f"  {len(names)} {status}: {listing(names)}")
-    book.list_unused(unused)
-    book.save()
+                handin = _choose(theirs or work[""][student.folder])
+                marks = _mark(handin, ours, key, students)
+                by_status[book.enter(student, handin, marks)].append(student)
+        report.append(f"Assignment {book.sheet.title}:")
+        report += [f"  {len(who)} {x}: {listing(who)}" for x, who in by_status.items()]
+    book.save(unused)
     if unused:
-        report.append(f"Not used: {listing(repr(file.path) for file in unused)}.")
+        report.append(f"Not used: {names}.")
     print(*report, f"Done. Open {out}, read the notes, and mark the advice.", sep="\n")
-
-
-def _sort(
-    handins: Path, owners: Owners
-) -> tuple[dict[str, dict[str, list[HandIn]]], list[HandIn]]:
-    """Return the files by method and student's folder, and those that lack either."""
-    work: dict[str, dict[str, list[HandIn]]] = defaultdict(lambda: defaultdict(list))
-    unused = []
-    for file in read_files(handins):
-        handin = read_handin(*file)
-        sender, author = owners.sender(handin), owners.author(handin)
-        if sender and author and sender is not author:
-            handin.notes.append(f"This notebook was set for {author.student}.")
-        elif handin.answers and not author:
-            # Its data is another class's, so our key says nothing of it.
-            handin.status, handin.answers = "unreadable", ()
-            handin.notes = [f"It was set for {handin.owner}, in another course."]
-        if entry := sender or author:
-            work[handin.method][entry.folder].append(handin)
-        else:
-            handin.notes.append("We cannot tell which student's it is.")
-        if not (entry and handin.method):
-            unused.append(handin)
-    return work, unused
 
 
 def _choose(files: list[HandIn]) -> HandIn:
@@ -98,7 +77,7 @@ def _choose(files: list[HandIn]) -> HandIn:
 
 
 def _mark(
-    handin: HandIn, ours: np.ndarray, key: np.ndarray, entries: list[Entry]
+    handin: HandIn, ours: np.ndarray, key: np.ndarray, students: list[Student]
 ) -> list[int | None]:
     """Return the three marks, and note any classmate whom the answers fit better."""
     if not handin.answers:
@@ -108,7 +87,7 @@ def _mark(
     # One number alone fits somebody by chance in any large class.
     if given.sum() > 1 and not right[given].all():
         fits = (abs(theirs - key) <= TOLERANCE)[:, given].all(axis=1)
-        if others := [entries[at].student for at in np.flatnonzero(fits)]:
+        if others := [students[at] for at in np.flatnonzero(fits)]:
             handin.status = "fits a classmate"
             handin.notes.append(f"The answers fit the data of {listing(others)}.")
     return (MARKS_EACH * right).tolist()

@@ -4,15 +4,14 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from support.publish.course.assignments import ADVICE, METHODS
-from support.publish.course.register import ANSWERS
+from support.publish.register import ANSWERS, METHODS
 
 METHOD = "|".join(METHODS)
 OWNER = re.compile(rf"""(?m)^assignment = ["']([\w-]+)/({METHOD})["']""")
 # The first courses' notebooks give a name and a file, and record no answers.
 NAME = re.compile(r"""(?m)^student = ["'](.{1,200})["']$""")
 DATA = re.compile(rf"""\b({METHOD})\.csv["']""")
-RECORD = "Answers recorded for"
+RECORD, PROMPT = "Answers recorded for", "*Your advice:*"
 
 
 @dataclass
@@ -80,7 +79,7 @@ def _advice(cells: list[dict]) -> str:
     texts = [_text(c["source"]) for c in cells if c["cell_type"] != "code"]
     _, _, after = "\n\n".join(texts).partition("## Your advice\n")
     ours = r"(?s)\A\s*In at most \d+ words.*?(\n\n|\Z)|## Hand in\n.{,999}?be marked\."
-    return re.sub(ours, "", after, count=2).replace(ADVICE, "").strip()
+    return re.sub(ours, "", after, count=2).replace(PROMPT, "").strip()
 
 
 def _text(lines: str | list[str]) -> str:

@@ -3,8 +3,6 @@
 import hashlib
 import re
 import textwrap
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,8 +13,8 @@ from openpyxl.styles import Alignment, Font, PatternFill
 
 from support.errors import InputError, listing
 from support.folders import check_writable
-from support.publish.course.register import Entry
 from support.publish.marking.handin import HandIn
+from support.publish.register import METHODS, Student
 
 THEIRS, OURS, MARKS = ([f"{x} {n}" for n in "123"] for x in ("answer", "ours", "mark"))
 WIDTHS = {"name": 16, "id": 11, "status": 11}
@@ -28,7 +26,7 @@ NUMBERS = [*THEIRS, *MARKS]  # ours to write, unless the teacher has typed over 
 MEMORY = "as written"  # a hidden sheet, by which we tell what the teacher has typed
 UNUSED = "files not used"
 NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-Row = tuple[Entry, HandIn, Iterable[float], list[int | None]]
+WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
 class MarkBook:
@@ -49,52 +47,49 @@ class MarkBook:
                 f"{file} is not a workbook that this command wrote. Name another file."
             ) from None
 
-    def update(self, title: str, rows: list[Row]) -> dict[str, list[str]]:
-        """Write the rows of one assignment, and return the students by status."""
+    def open_sheet(self, method: str) -> None:
+        """Find or make the sheet of an assignment, in which to `enter` its work."""
+        self.method, title = method, f"{METHODS.index(method) + 1} {method}"
         if title not in self.book:
             self._new_sheet(title, WIDTHS)
-        sheet, students = self.book[title], defaultdict(list)
-        columns = {cell.value: cell.column for cell in reversed(sheet[1])}
-        if lost := [repr(name) for name in WIDTHS if name not in columns]:
+        self.book.active = self.sheet = self.book[title]
+        self.columns = {cell.value: cell.column for cell in reversed(self.sheet[1])}
+        if lost := [repr(name) for name in WIDTHS if name not in self.columns]:
             raise InputError(
                 f"The sheet {title!r} of {self.file} lacks {listing(lost)} in its "
                 "first row. Restore those headings, or name another file."
             )
-        folders = sheet.iter_rows(min_col=columns["folder"], max_col=columns["folder"])
-        places, end = {cell.value: cell.row for (cell,) in folders}, sheet.max_row
-        for row in rows:
-            entry = row[0]
-            if new := entry.folder not in places:
-                places[entry.folder] = end = end + 1
-            cells = {n: sheet.cell(places[entry.folder], columns[n]) for n in WIDTHS}
-            if new:
-                _lay_out(cells)
-            self._fill(cells, title, row)
-            sheet.row_dimensions[places[entry.folder]].height = _height(cells)
-            students[cells["status"].value].append(str(entry.student))
-        sheet.auto_filter.ref = sheet.dimensions
-        self.book.active = sheet
-        return students
+        folders = [row[self.columns["folder"] - 1] for row in self.sheet.values]
+        self.rows = {folder: row for row, folder in enumerate(folders, 1)}
+        self.end = len(folders)
 
-    def list_unused(self, files: list[HandIn]) -> None:
-        if UNUSED in self.book:
-            del self.book[UNUSED]
-        if files:
+    def enter(self, student: Student, handin: HandIn, marks: list[int | None]) -> str:
+        """Write a student's row, and return the status that it shows."""
+        if new := student.folder not in self.rows:
+            self.rows[student.folder] = self.end = self.end + 1
+        row = self.rows[student.folder]
+        cells = {name: self.sheet.cell(row, self.columns[name]) for name in WIDTHS}
+        if new:
+            _lay_out(cells)
+        self._fill(cells, student, handin, marks)
+        self.sheet.row_dimensions[row].height = _height(cells)
+        return cells["status"].value
+
+    def save(self, unused: list[HandIn]) -> None:
+        for title in {UNUSED, MEMORY} & set(self.book.sheetnames):
+            del self.book[title]
+        if unused:
             sheet = self._new_sheet(UNUSED, {"file": 80, "why": 80})
-            for row, file in enumerate(files, 2):
+            for row, file in enumerate(unused, 2):
                 _put(sheet.cell(row, 1), file.path)
                 _put(sheet.cell(row, 2), " ".join(file.notes))
-
-    def save(self) -> None:
-        shown = self.book.active
-        del self.book[MEMORY]
         memory = self.book.create_sheet(MEMORY)
         memory.sheet_state = "veryHidden"
         for key, values in self.memory.items():
             memory.append([*key, *values])
-        self.book.active = shown
+        self.book.active = self.sheet
         for sheet in self.book.worksheets:  # or Excel would type into several at once
-            sheet.sheet_view.tabSelected = sheet is shown
+            sheet.sheet_view.tabSelected = sheet is self.sheet
         self.file.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=self.file.parent) as scratch:
             self.book.save(draft := Path(scratch, "marks.xlsx"))
@@ -109,13 +104,13 @@ class MarkBook:
         sheet.freeze_panes, sheet.row_dimensions[1].height = "B2", 32
         for cell in sheet[1]:
             cell.font = Font(name="Calibri", size=11, bold=True)
-            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            cell.alignment = WRAPPED
             sheet.column_dimensions[cell.column_letter].width = widths[cell.value] + 1
         return sheet
 
-    def _fill(self, cells: dict[str, Any], title: str, row: Row) -> None:
-        entry, handin, ours, marks = row
-        seen, *before = self.memory.get((title, entry.folder), [None] * 7)
+    def _fill(self, cells: dict, student: Student, handin: HandIn, marks: list) -> None:
+        place = self.sheet.title, student.folder
+        seen, *before = self.memory.get(place, [None] * 7)
         # An export of the latecomers alone must not undo the marks of the rest.
         if cells["file"].value and handin.status == "missing":
             return
@@ -124,23 +119,19 @@ class MarkBook:
             others = str(cells["notes"].value or "").replace(note, "")
             _put(cells["notes"], f"{others.strip()} {note}".strip())
             return
-        typed = {
-            name
-            for name, written in zip(NUMBERS, before, strict=True)
-            if cells[name].value not in (None, written)
-        }
-        digest = hashlib.sha256(ascii((handin.answers, handin.advice)).encode())
+        written = dict(zip(NUMBERS, before, strict=True))
+        typed = {x for x in NUMBERS if cells[x].value not in (None, written[x])}
+        work = hashlib.sha256(ascii((handin.answers, handin.advice)).encode())
         notes = list(handin.notes)
         if not (seen and (typed or cells["advice mark"].value is not None)):
-            seen = digest.hexdigest()
-        elif seen != digest.hexdigest():
+            seen = work.hexdigest()
+        elif seen != work.hexdigest():
             notes.append("The work has changed since you first marked it.")
         numbers = [*(handin.answers or [None] * 3), *marks]
-        self.memory[title, entry.folder] = (seen, *numbers)
-        values: dict[str, Any] = dict(
-            zip([*NUMBERS, *OURS], [*numbers, *ours], strict=True)
-        )
-        values |= {"name": entry.name, "id": entry.id, "folder": entry.folder}
+        self.memory[place] = (seen, *numbers)
+        ours = student.answers.get(self.method, [None] * 3)
+        values = dict(zip([*NUMBERS, *OURS], [*numbers, *ours], strict=True))
+        values |= {"name": student.name, "id": student.id, "folder": student.folder}
         values |= {"status": handin.status, "notes": " ".join(notes)}
         values |= {"advice": handin.advice, "file": handin.path}
         for name in values.keys() - typed:
@@ -149,7 +140,7 @@ class MarkBook:
 
 def _lay_out(cells: dict[str, Any]) -> None:
     for name, cell in cells.items():
-        cell.alignment = Alignment(wrap_text=True, vertical="top")
+        cell.alignment = WRAPPED
         if name in TYPED_IN:
             cell.fill = PatternFill("solid", fgColor="FFF6D5")
         if name in THEIRS + OURS:
@@ -169,10 +160,8 @@ def _height(cells: dict[str, Any]) -> int:
 
 
 def _put(cell: Any, value: object) -> None:
-    if not isinstance(value, str):
-        cell.value = value
-    elif not value:
-        cell.value = None
-    else:
+    if value and isinstance(value, str):
         cell.value = NOT_IN_XML.sub("\ufffd", value)
         cell.data_type, cell.quotePrefix = "s", True  # never a formula, even if edited
+    else:
+        cell.value = None if value == "" else value
