@@ -5,28 +5,33 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from support.errors import InputError
-from support.publish.course import write_lessons
 from support.publish.pdf import find_browser
 
 ROOT = Path(__file__).parents[2]
+LESSON = """\
+# ---
+# jupyter:
+#   kernelspec: {display_name: Python 3, language: python, name: python3}
+# ---
 
+# %% [markdown]
+# # Sums
+#
+# See the [glossary](../../book/glossary.md).
 
-@pytest.fixture(scope="session")
-def course(tmp_path_factory):
-    """The whole course. It shares the build's outputs, so no notebook runs twice."""
-    out = tmp_path_factory.mktemp("course")
-    write_lessons(ROOT, out)
-    return out
+# %% tags=["slide"]
+print(6 * 7)
+"""
 
 
 @pytest.fixture(scope="session")
 def small_book(tmp_path_factory):
-    """A book of one quick primer, laid out as in an installed package."""
+    """A book of one tiny lesson, laid out as in an installed package."""
     root = tmp_path_factory.mktemp("support")
     shutil.copytree(ROOT / "book", root / "book")
     lessons = root / "notebooks/lessons"
     lessons.mkdir(parents=True)
-    shutil.copy(next(ROOT.glob("notebooks/lessons/*_fuzzy_sets.py")), lessons)
+    (lessons / "01_sums.py").write_text(LESSON)
     (root / "notebooks/study.py").write_text("raise RuntimeError('A study ran.')")
     return root
 

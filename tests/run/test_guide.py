@@ -9,18 +9,26 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from threading import Lock
 
 import openpyxl
 import pandas as pd
 import pytest
+from nbformat.v4 import new_output
+from typer.testing import CliRunner
 
 from support.dea import sbm
 from support.errors import InputError
+from support.page import text as page_text
+from support.publish import kernels
+from support.publish.cli import app
+from support.publish.execute import tagged
 from support.tables import open_study
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "book/own_data.md").read_text("utf-8")
 ROLES = {"inputs": ["Staff", "Fuel"], "outputs": ["Power"], "bad_outputs": ["CO2"]}
+ONE_AT_A_TIME = Lock()
 pytestmark = pytest.mark.slow
 
 
@@ -43,11 +51,44 @@ def desk(tmp_path_factory):
     for name, text in files.items():
         (folder / f"{name}.csv").write_text(text, "utf-8")
     for line in "".join(blocks("bash")).replace("\\\n", "").splitlines():
-        program, *arguments = shlex.split(line)
-        command = [shutil.which(program, path=Path(sys.executable).parent), *arguments]
-        done = subprocess.run(command, cwd=folder, capture_output=True)
-        assert done.returncode == 0, (line, done.stderr.decode())
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(folder)
+            # Two kernels, of the command and of papermill, show all that more would.
+            if not line.endswith("--out plants"):
+                patch.setattr(kernels, "execute", execute_here)
+            type_in(line)
     return folder
+
+
+def type_in(line):
+    program, *arguments = shlex.split(line)
+    if program == "envirobook":
+        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert done.exit_code == 0, (line, done.output)
+    else:
+        command = [shutil.which(program, path=Path(sys.executable).parent), *arguments]
+        done = subprocess.run(command, capture_output=True)
+        assert done.returncode == 0, (line, done.stderr.decode())
+
+
+def execute_here(notebook, parameters, cwd, **_):
+    """Do as `execute` does, but in this process, where the libraries are loaded."""
+
+    def display(data, metadata, raw):
+        cell.outputs.append(new_output("display_data", data, metadata=metadata))
+
+    with ONE_AT_A_TIME, pytest.MonkeyPatch.context() as patch:
+        patch.chdir(cwd)
+        patch.setattr(page_text, "display", display)
+        names = {"In": []}
+        for cell in notebook.cells:
+            sources = [cell.source] * (cell.cell_type == "code")
+            if tagged(cell, "parameters"):
+                sources.append("\n".join(f"{k} = {v!r}" for k, v in parameters.items()))
+            for source in sources:
+                names["In"].append(source)
+                exec(source, names)
+    return notebook
 
 
 def assert_scores(folder, returns="vrs"):

@@ -6,9 +6,16 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import jupytext
 import pytest
+from typer.testing import CliRunner
+
+from support.publish import execute
+from support.publish.chapters import find_chapter
+from support.publish.cli import app
+from support.publish.run import run
 
 CHAPTER = """\
 # ---
@@ -24,6 +31,7 @@ CHAPTER = """\
 # %% tags=["parameters"]
 data: str = ""
 pause: str = ""
+checked: bool = False
 output_dir: str = ""
 
 # %% [markdown] tags=["aside"]
@@ -31,15 +39,22 @@ output_dir: str = ""
 
 # %% tags=["finding"]
 import atexit, os, pathlib, time
-from support.page.text import show
-from support.tables import open_study
+from support.folders import replacing
 
 atexit.register(os.write, 2, b"Traceback of a kernel that is shutting down")
-study = open_study("dea_sbm", data, unit="unit", inputs="x", outputs="y")
-study.save(output_dir, scores=study.table.set_index("unit"))
-scores = ["x", dict(zip(study.table["unit"], study.table["x"]))]
+if checked:  # only on request, since pandas takes longer to load than the kernel
+    from support.tables import open_study
+
+    open_study("dea_sbm", data, unit="unit", inputs="x", outputs="y")
+text = pathlib.Path(data).read_text()
+with replacing(pathlib.Path(output_dir), study="tiny") as draft:
+    for name in ("scores.csv", "results.xlsx"):
+        (draft / name).write_text(text)
+rows = [line.split(",") for line in text.splitlines()[1:]]
+scores = ["x", {unit: float(x) for unit, x, _ in rows}]
 found = {"headline": "Read.", "settings": {}, "outcomes": [], "by_row": scores}
-show(f"<p>{len(study.table)} rows</p>", "", findings=found)
+record = {"envirobook": {"findings": found}}
+display({"text/html": f"<p>{len(rows)} rows</p>"}, metadata=record, raw=True)
 
 # %%
 if pause:
@@ -53,35 +68,40 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 execute.PACKAGE = pathlib.Path.cwd()
 cli.app()
 """
+RUN = ["run", "tiny", "--out", "my results"]
 
 
-@pytest.fixture
-def start(tmp_path):
+@pytest.fixture(autouse=True)
+def desk(tmp_path, monkeypatch):
     (tmp_path / "notebooks").mkdir()
     notebook = jupytext.reads(CHAPTER, "py:percent")
     for suffix in ("py", "ipynb"):
         jupytext.write(notebook, tmp_path / f"notebooks/tiny.{suffix}")
     (tmp_path / "one {1}.csv").write_text("unit,x,y\n<b>x</b>,1,2\n")
     (tmp_path / "two.csv").write_text("unit,x,y\n<b>x</b>,3,2\nB,2,2\n")
-
-    def launch(*arguments, out="my results"):
-        command = [sys.executable, "-c", LAUNCHER, "run", "tiny", "--out", out]
-        return subprocess.Popen(
-            [*command, *arguments], cwd=tmp_path, stderr=subprocess.PIPE, text=True
-        )
-
-    return launch
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(execute, "PACKAGE", tmp_path)
 
 
-def finish(process):
-    message = process.communicate(timeout=300)[1]
-    assert "Traceback" not in message, message
-    return process.returncode, message
+@pytest.fixture
+def command(capfd):
+    """Run the command in this process. Return its status and its errors."""
+
+    def command(*arguments):
+        done = CliRunner().invoke(app, [*RUN, *arguments], catch_exceptions=False)
+        assert "Traceback" not in done.stderr + capfd.readouterr().err
+        return done.exit_code, done.stderr
+
+    return command
 
 
-def test_runs_at_once_leave_one_whole_set_of_files(start, tmp_path):
-    runs = [start("-p", "data", name) for name in ("one {1}.csv", "two.csv")]
-    assert [finish(run)[0] for run in runs] == [0, 0]
+def test_runs_at_once_leave_one_whole_set_of_files(tmp_path):
+    def run_on(name):
+        data = {"data": str(tmp_path / name)}
+        return run(find_chapter("tiny"), data, {}, tmp_path / "my results").name
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(run_on, ["one {1}.csv", "two.csv"])) == ["report.html"] * 2
     out = tmp_path / "my results"
     record = json.loads((out / "run.json").read_text())
     rows = 2 if record["inputs"][0]["file"] == "two.csv" else 1
@@ -91,24 +111,24 @@ def test_runs_at_once_leave_one_whole_set_of_files(start, tmp_path):
     assert len(list(out.glob("[!.]*"))) == 5
 
 
-def test_a_plain_run_clears_earlier_variants(start, tmp_path):
+def test_a_plain_run_clears_earlier_variants(command, tmp_path):
     out = tmp_path / "my results"
-    assert finish(start("--each", "data=one {1}.csv,two.csv"))[0] == 0
+    assert command("--each", "data=one {1}.csv,two.csv")[0] == 0
     page = (out / "comparison.html").read_text("utf-8")
     assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>x" not in page
     (out / "data=two.csv/mine.txt").write_text("mine")
-    assert finish(start("-p", "data", "two.csv"))[0] == 0
+    assert command("-p", "data", "two.csv")[0] == 0
     assert [path.name for path in out.glob("data=*/*")] == ["mine.txt"]
     assert len(list(out.glob("data=*"))) == 1 and not (out / "comparison.html").exists()
 
 
-def test_one_failed_variant_fails_them_all(start, tmp_path):
-    code, message = finish(start("--each", "data=two.csv,lost.csv"))
+def test_one_failed_variant_fails_them_all(command, tmp_path):
+    code, message = command("--each", "data=two.csv,lost.csv", "-p", "checked", "true")
     assert code == 1 and "With data=lost.csv: There is no file" in message
     assert not (tmp_path / "my results").exists()
 
 
-def test_papermill_says_what_it_kept(start, tmp_path):
+def test_papermill_says_what_it_kept(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/results.xlsx").write_text("marks")
     command = "papermill notebooks/tiny.ipynb x.ipynb -p data two.csv -p output_dir out"
@@ -118,9 +138,9 @@ def test_papermill_says_what_it_kept(start, tmp_path):
     assert done.stdout.count(b"as results.yours.xlsx") == 1, done.stderr
 
 
-def test_bad_data_gets_a_short_message_and_no_folder(start, tmp_path):
+def test_bad_data_gets_a_short_message_and_no_folder(command, tmp_path):
     (tmp_path / "bad.csv").write_text("unit,x,y\nA,0,\n")
-    code, message = finish(start("-p", "data", "bad.csv"))
+    code, message = command("-p", "data", "bad.csv", "-p", "checked", "true")
     assert code == 1 and "Error: bad.csv has 2 problems:\n- Column 'x'" in message
     assert not (tmp_path / "my results").exists()
 
@@ -134,15 +154,17 @@ def test_bad_data_gets_a_short_message_and_no_folder(start, tmp_path):
         (("--each", "data=two.csv"), signal.SIGINT),
     ],
 )
-def test_a_stopped_run_changes_nothing(start, tmp_path, option, stop):
+def test_a_stopped_run_changes_nothing(tmp_path, option, stop):
     out, paused = tmp_path / "my results", tmp_path / "paused"
     out.mkdir()
     (out / "scores.csv").write_text("earlier")
-    run = start(*option, "-p", "pause", str(paused))
-    while not paused.exists() and run.poll() is None:
+    words = [sys.executable, "-c", LAUNCHER, *RUN, *option, "-p", "pause", str(paused)]
+    process = subprocess.Popen(words, stderr=subprocess.PIPE, text=True)
+    while not paused.exists() and process.poll() is None:
         time.sleep(0.1)
-    run.send_signal(stop)
-    assert finish(run) == (130, "Stopped before the end.\n")
+    process.send_signal(stop)
+    message = process.communicate(timeout=300)[1]
+    assert (process.returncode, message) == (130, "Stopped before the end.\n")
     assert {file.name: file.read_text() for file in out.iterdir()} == {
         "scores.csv": "earlier"
     }
