@@ -7,6 +7,7 @@ import pandas as pd
 import yaml
 
 from support.errors import InputError, listing
+from support.folders import check_writable
 from support.publish.chapters import Chapter
 from support.tables import open_study
 from support.tables.study import describe
@@ -55,11 +56,9 @@ def write_template(chapter: Chapter, out: Path) -> tuple[Path, Path]:
         if name != "output_dir":
             value = _yaml(values.get(name, parameter.default))
             lines += ["", f"# {parameter.help}", f"{name}: {value}"]
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        settings.write_text("\n".join(lines) + "\n", "utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write to {out}: {error}.") from error
+    check_writable(out)
+    out.mkdir(parents=True, exist_ok=True)
+    settings.write_text("\n".join(lines) + "\n", "utf-8")
     write_workbook(workbook, {"data": table, "guide": pd.DataFrame(guide)})
     return workbook, settings
 
