@@ -1,4 +1,4 @@
-"""Fuzzy rules against pyfuzzy-toolbox, on simulated rows and the bundled panel."""
+"""Fuzzy rules and ANFIS against peers, on simulated rows and the bundled panel."""
 
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from anfis_toolbox import ANFISRegressor
 
 from benchmarks.measure import Row, peak_megabytes, report, timed
 from support import datasets
 from support.fuzzy_rules import FRBSRegressor, Labels, Panel, backtest
+from support.fuzzy_rules.anfis import EPOCHS, anfis
 
 # The peer prints a line on import, and a suite's output is for its rows alone.
 with redirect_stdout(None):
@@ -106,9 +108,28 @@ def copies_of_the_world(copies: int) -> Panel:
     )
 
 
+def against_anfis_toolbox(count: int = 100) -> Row:
+    """Train networks of the back-test's size: ten rows of two components."""
+    generator = np.random.default_rng(0)
+    X, y = generator.normal(size=(count, 10, 2)), generator.normal(size=(count, 10))
+    network = ANFISRegressor(n_mfs=2, mf_type="bell", epochs=EPOCHS)
+    our_time, predicted = timed(partial(anfis, X, y, X), repeats=5)
+    peer_time, answers = timed(
+        lambda: [network.fit(a, b).predict(a) for a, b in zip(X, y, strict=True)]
+    )
+    np.testing.assert_allclose(predicted, answers, atol=1e-6)
+    return Row(
+        f"ANFIS, {count} networks of ten rows, against anfis-toolbox",
+        peer_time / our_time,
+        at_least=20,
+        detail=f"{our_time * 1e3:.1f} ms against {peer_time:.2f} s; the same values",
+    )
+
+
 def rows() -> Iterator[Row]:
     yield from against_peer(319)
     yield from against_peer(10_000)
+    yield against_anfis_toolbox()
     tenth, _ = timed(partial(ours, *simulated(100_000)), repeats=3)
     whole, _ = timed(partial(ours, *simulated(1_000_000)), repeats=3)
     yield Row(

@@ -6,7 +6,6 @@ optimum, as a smaller region, so that a second objective can choose among them.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,14 +16,8 @@ TOLERANCE = 1e-9  # a row may be broken by this much; the data is scaled to abou
 LEAST_MULTIPLIER = 1e-7  # a smaller one is rounding, and binds nothing
 FEW_TERMS = 1500  # absolute values that the solver takes faster than we can sift them
 
-
-class Solution(NamedTuple):
-    """A `point`, the rows' `values` there, and the multipliers of rows and terms."""
-
-    point: np.ndarray
-    values: np.ndarray
-    prices: np.ndarray
-    signs: np.ndarray
+# A point, the rows' values there, and the multipliers of the rows and of the terms.
+Solution = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass
@@ -120,7 +113,7 @@ def _solve(region: Region, cost: np.ndarray, terms: np.ndarray) -> Solution:
         new = most_broken(values, used, 20 + 2 * len(cost))
     multipliers, prices = np.array(solution.col_value), np.zeros(len(used))
     prices[order] = multipliers[len(terms) :]
-    found = Solution(point, values, prices, multipliers[: len(terms)])
+    found = point, values, prices, multipliers[: len(terms)]
     _verify(region, cost, terms, found)
     return found
 
@@ -154,7 +147,7 @@ def _solve_sifted(region: Region, terms: np.ndarray) -> Solution:
     no_cost = np.zeros(terms.shape[1] - 1)
     if len(terms) <= FEW_TERMS:
         return _solve(region, no_cost, terms)
-    guess = terms @ _solve_sifted(region, terms[::5]).point
+    guess = terms @ _solve_sifted(region, terms[::5])[0]
     doubt = np.abs(guess) / np.maximum(np.linalg.norm(terms[:, :-1], axis=1), TOLERANCE)
     doubtful = np.argsort(doubt)
     count = int(4 * np.sqrt(terms.size))
@@ -167,12 +160,12 @@ def _solve_sifted(region: Region, terms: np.ndarray) -> Solution:
             terms[apart].round(13), True, True, True, axis=0
         )
         shown = np.vstack([sums, copies[:, None] * terms[apart][first]])
-        found = _solve(region, no_cost, shown)
-        wrong = ~apart & ((2 * group - 1) * (terms @ found.point) < -TOLERANCE)
+        point, values, prices, found = _solve(region, no_cost, shown)
+        wrong = ~apart & ((2 * group - 1) * (terms @ point) < -TOLERANCE)
         if not wrong.any():
-            signs = found.signs[group]
-            signs[apart] = found.signs[2:][copy_of]
-            return found._replace(signs=signs)
+            signs = found[group]
+            signs[apart] = found[2:][copy_of]
+            return point, values, prices, signs
         if wrong.sum() > count:
             count *= 2
         else:

@@ -1,12 +1,13 @@
 """Every unit's components and rules, as two tables."""
 
+from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 
 from support.errors import InputError, one_of
-from support.fuzzy_rules.components import component_names
+from support.fuzzy_rules.components import Components, component_names
 from support.fuzzy_rules.forecasting import PAPER, TOO_SHORT
 from support.fuzzy_rules.methods import RULE_METHODS, growth, pooled_growth
 from support.fuzzy_rules.model import Model, Settings
@@ -32,22 +33,24 @@ def describe(
         X, Y, settings = pooled_growth(pasts.values(), settings)
         learnt = {"all units": (X, Y)}
     prefix = "" if method == "level rules" else "growth of "
-    indicators = [f"{prefix}{name}" for name in panel.indicators]
+    inputs = [f"{prefix}{name}" for name in panel.indicators]
+    share, plain = settings.min_variance, replace(settings, min_variance=None)
     eigen_rows, rule_rows = [], []
     for unit, (X, Y) in learnt.items():
+        if share:  # The targets share one PCA, and their rules read its scores.
+            found = Components(X, share)
+            names = component_names(len(found.columns["kept"]))
+            X, inputs = found.scores(X), names[: found.n_kept]
+            # A component that was not kept has blank loadings.
+            columns: list = [names, *found.columns.values(), *found.vectors]
+            rows = zip_longest(*columns, fillvalue=np.nan)
+            eigen_rows += [(unit, method, *row) for row in rows]
         for target, y in zip(panel.targets, Y.T, strict=True):
-            model = Model(X, y, settings)
-            sentences = model.sentences(indicators, f"{prefix}{target}")
+            model = Model(X, y, plain)
+            sentences = model.sentences(inputs, f"{prefix}{target}")
             each = zip(sentences, model.weights[model.kept], y[model.kept], strict=True)
             for number, rule in enumerate(each, start=1):
                 rule_rows.append((unit, method, target, f"R{number}", *rule))
-        if found := model.components:
-            # A component that was not kept has blank loadings.
-            columns = *found.columns.values(), *found.vectors
-            rows = zip_longest(
-                component_names(len(columns[0])), *columns, fillvalue=np.nan
-            )
-            eigen_rows += [(unit, method, *row) for row in rows]
     eigen_names = ["component", "eigenvalue", "contribution", "cumulative", "kept"]
     eigen_names += [f"loading of {name}" for name in panel.indicators]
     rule_names = ["target", "rule", "sentence", "weight", "value"]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from support.errors import InputError, one_of
-from support.fuzzy_rules.components import Components, component_names
+from support.fuzzy_rules.components import Components
 from support.fuzzy_rules.labels import Labels
 from support.fuzzy_rules.rules import Prediction, RuleBase, best_labels, heaviest
 
@@ -100,10 +100,6 @@ class Model:
         """Return what the rules read: the scores, or without PCA the indicators."""
         return self.components.scores(X) if self.components else X
 
-    def input_names(self, indicators: list[str]) -> list[str]:
-        """Name the columns of `inputs`."""
-        return component_names(len(self.labels.low)) if self.components else indicators
-
     def predict(self, X: np.ndarray) -> Prediction:
         """Return arrays with a row for each of X's, and otherwise shaped like `y`."""
         values, unfired, outside = self.base.predict(self.inputs(X))
@@ -116,9 +112,9 @@ class Model:
         each = zip([*names, self.target_labels.names()], self.proposed.T, strict=True)
         return np.column_stack([np.take(words, at[rows]) for words, at in each])
 
-    def sentences(self, indicators: list[str], target: str) -> list[str]:
+    def sentences(self, inputs: list[str], target: str) -> list[str]:
         """Write each kept rule of a single table as IF ... THEN ..."""
-        inputs, sentences = self.input_names(indicators), []
+        sentences = []
         for *labels, conclusion in self.words(self.kept).tolist():
             terms = map("{} is {}".format, inputs, labels)
             sentences.append(f"IF {' AND '.join(terms)} THEN {target} is {conclusion}")

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from support.errors import InputError
-from support.fuzzy_rules.components import Components, eigen_table
+from support.fuzzy_rules.components import Components, component_names, eigen_table
 from support.fuzzy_rules.model import Model, Settings
 
 
@@ -76,8 +76,9 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
         self._indicators = [str(name) for name in getattr(X, "columns", unnamed)]
         name = getattr(y, "name", None)
         self.target_name_ = "y" if name is None else str(name)
-        self.input_names_ = self._model.input_names(self._indicators)
         self.labels_ = self._model.labels
+        kept = component_names(len(self.labels_.counts))
+        self.input_names_ = kept if self._model.components else self._indicators
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -123,7 +124,7 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
     def sentences(self) -> list[str]:
         """Return the rules as IF ... THEN ... sentences."""
         check_is_fitted(self)
-        return self._model.sentences(self._indicators, self.target_name_)
+        return self._model.sentences(self.input_names_, self.target_name_)
 
     @property
     def rules_(self) -> pd.DataFrame:

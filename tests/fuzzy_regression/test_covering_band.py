@@ -26,10 +26,10 @@ def draw(generator, rows, noise="normal"):
 )
 def test_it_holds_the_share_asked_of_new_ranges(method, noise, coverage):
     generator, held = np.random.default_rng(0), []
-    for _ in range(15):
+    for _ in range(5):
         band = CoveringBand(FuzzyLinearRegression(method), coverage)
-        band.fit(*draw(generator, 99, noise))
-        X, y, e = draw(generator, 1000, noise)
+        band.fit(*draw(generator, 299, noise))
+        X, y, e = draw(generator, 3000, noise)
         low, high = band.predict_interval(X).T
         held.append(np.mean((low <= y - e) & (y + e <= high)))
     assert np.mean(held) == approx(coverage, abs=0.035)
