@@ -18,6 +18,7 @@ from support.stacking import combiners
 from support.stacking import learners as base
 from support.stacking.folds import level_folds, row_groups
 from support.stacking.preparation import Preparation, RawColumnsMixin
+from support.stacking.search import Part, trial_scores
 
 
 class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
@@ -181,7 +182,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         return self.levels_[ranks]
 
     def _tune(
-        self, name: str, model: BaseEstimator, settings: list[dict], parts: list[tuple]
+        self, name: str, model: BaseEstimator, settings: list[dict], parts: list[Part]
     ) -> BaseEstimator:
         """Return the learner at the setting that is most accurate over the folds.
 
@@ -189,13 +190,12 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         """
         tried = [clone(model).set_params(**setting) for setting in settings]
         scores = np.empty((len(tried), len(self._ranks), len(self.levels_)))
-        for at, candidate in enumerate(tried):
-            if (name, at) == ("tuned RBF SVM", 0) and "SVM" in self._held_out:
-                scores[at] = self._held_out["SVM"]  # its first setting is the plain one
-                continue
-            for (*train, unseen), (_, held_out) in zip(parts, self.folds_, strict=True):
-                fitted = base.fit(candidate, *train)
-                scores[at, held_out] = base.level_scores(fitted, unseen)
+        known = int(name == "tuned RBF SVM" and "SVM" in self._held_out)
+        if known:  # its first setting is the plain SVM
+            scores[0] = self._held_out["SVM"]
+        for part, (_, held_out) in zip(parts, self.folds_, strict=True):
+            for at, found in enumerate(trial_scores(tried[known:], part), known):
+                scores[at, held_out] = found
         accuracy = (scores.argmax(axis=2) == self._ranks).mean(axis=1)
         self.trials_[name] = pd.DataFrame(settings).assign(accuracy=accuracy)
         self._held_out[name] = scores[accuracy.argmax()].copy()

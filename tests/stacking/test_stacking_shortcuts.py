@@ -7,6 +7,7 @@ from sklearn.impute import KNNImputer
 from sklearn.svm import SVC
 
 from support.stacking import learners, shortcuts
+from support.stacking.search import trial_scores
 
 
 def rows(levels, columns=6):
@@ -52,3 +53,15 @@ def test_blanks_are_filled_alike(digits, blanks):
         imputer.transform = None  # nothing ties, so the shortcut must do it all
     found = shortcuts.fill_blanks(imputer, numbers[100:])
     np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["KNN", "tuned RBF SVM"])
+@pytest.mark.parametrize(("levels", "digits"), [(2, 9), (4, 9), (3, 0)])
+def test_settings_that_share_work_score_as_they_do_alone(name, levels, digits):
+    numbers, ranks, unseen = (part.round(digits) for part in rows(levels))
+    model, settings = learners.candidates(name, 6, numbers.shape, 0)
+    models = [clone(model).set_params(**setting) for setting in settings]
+    shared = trial_scores(models, (numbers, ranks, unseen))
+    for model, found in zip(models, shared, strict=True):
+        alone = learners.level_scores(model.fit(numbers, ranks), unseen)
+        np.testing.assert_allclose(found, alone, atol=1e-9)
