@@ -5,12 +5,14 @@ import pytest
 from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import check_estimator
 
 from support.dea.learning import GRIDS, MODELS, TunedRegressor, make_folds, search
 from support.errors import InputError
 
-ENSEMBLES = [name for name, model in MODELS.items() if model.stages]
+ENSEMBLES = [name for name, model in MODELS.items() if "n_estimators" in model.book]
+SHORTCUTS = [name for name, model in MODELS.items() if model.shortcut]
 
 
 def simulated(seed, rows=60):
@@ -21,7 +23,7 @@ def simulated(seed, rows=60):
 
 def small_grid(model):
     grid = {name: values[:2] for name, values in model.book.items()}
-    return grid | ({"n_estimators": [2, 9, 5]} if model.stages else {})
+    return grid | ({"n_estimators": [2, 9, 5]} if "n_estimators" in grid else {})
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -29,7 +31,7 @@ def small_grid(model):
 @pytest.mark.parametrize("seed, name", list(enumerate(MODELS)))
 def test_settings_and_predictions_are_those_of_grid_search_cv(seed, name):
     (X, y), grid = simulated(seed), small_grid(MODELS[name])
-    groups = np.arange(len(y)) % 7
+    groups = np.arange(len(y)) % 3
     plain = GridSearchCV(
         Pipeline([("scale", MinMaxScaler()), ("model", MODELS[name].new({}, seed))]),
         {f"model__{setting}": values for setting, values in grid.items()},
@@ -49,9 +51,32 @@ def test_a_stage_is_the_smaller_ensemble(name, target):
     y = {"noisy": y, "two values": 1.0 * (X[:, 0] > 1), "constant": y**0}[target]
     settings = ParameterGrid(model.book)[0]
     fits = [model.new(settings | {"n_estimators": n}, 3).fit(X, y) for n in sizes]
-    for stage, fitted in zip(model.stages(fits[-1], X + 0.1, sizes), fits, strict=True):
+    largest = model.fit(settings | {"n_estimators": 25}, X, y, 3)
+    for stage, fitted in zip(model.stages(largest, X + 0.1, sizes), fits, strict=True):
         separate = getattr(fitted, "booster_", fitted).predict(X + 0.1)
         np.testing.assert_allclose(stage, separate, rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", SHORTCUTS)
+@pytest.mark.parametrize("ties", [False, True])
+def test_a_shortcut_predicts_what_the_library_does(name, ties):
+    model, (X, y) = MODELS[name], simulated(2, rows=30)
+    X, y = (X.round(), y.round()) if ties else (X, y)
+    settings = {setting: values[-ties] for setting, values in model.full.items()}
+    settings |= {"n_estimators": 12} if name in ENSEMBLES else {}
+    ours, theirs = (model.fit(settings, X, y, 5, hurry) for hurry in (True, False))
+    assert type(ours) is not type(theirs) is type(model.new({}, 5))
+    new = simulated(3, rows=5100)[0]  # more than are predicted at once
+    np.testing.assert_allclose(ours.predict(new), theirs.predict(new), rtol=1e-12)
+
+
+def test_a_setting_beyond_our_grids_is_obeyed_and_a_bad_value_refused():
+    X, y = simulated(0)
+    grid = {"n_estimators": [2, 4], "min_samples_leaf": [60, 1]}
+    tuned = TunedRegressor("GBDT", grid).fit(X, y)
+    assert tuned.settings_ == {"n_estimators": 4, "min_samples_leaf": 1}
+    with pytest.raises(ValueError, match="max_depth"):
+        search(MODELS["GBDT"], {"max_depth": [0, 2]}, X, y, make_folds(len(y)))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -61,11 +86,13 @@ def test_dropping_candidates_early_never_loses_the_winner(seed):
     y, folds = y * X[:, 2] ** 2, make_folds(len(y), random_state=seed)
 
     def total(settings):
-        fixed = TunedRegressor("SVR", {k: [v] for k, v in settings.items()})
-        return sum(
-            np.mean((fixed.fit(X[seen], y[seen]).predict(X[held]) - y[held]) ** 2)
-            for seen, held in folds
-        )
+        errors = []
+        for seen, held in folds:
+            low, span = X[seen].min(axis=0), np.ptp(X[seen], axis=0)
+            fitted = SVR(**settings).fit((X[seen] - low) / span, y[seen])
+            guesses = fitted.predict((X[held] - low) / span)
+            errors.append(np.mean((guesses - y[held]) ** 2))
+        return sum(errors)
 
     winner = min(ParameterGrid(model.book), key=total)
     assert search(model, model.book, X, y, folds) == winner
@@ -126,7 +153,7 @@ def test_each_larger_grid_searches_the_same_settings_further(name):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_libraries_accept_every_value_of_the_full_grids(name):
     X, y = simulated(0, rows=12)
-    full = MODELS[name].full | ({"n_estimators": [2]} if MODELS[name].stages else {})
+    full = MODELS[name].full | ({"n_estimators": [2]} if name in ENSEMBLES else {})
     for at in range(max(map(len, full.values()))):
         grid = {setting: [values[at % len(values)]] for setting, values in full.items()}
         assert np.isfinite(TunedRegressor(name, grid).fit(X, y).predict(X)).all()

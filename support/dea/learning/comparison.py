@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from time import process_time
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,8 @@ from sklearn.base import clone
 
 from support.dea.learning.designs import DESIGNS
 from support.dea.learning.models import GRIDS, MODELS
-from support.dea.learning.panel import BASELINES, Panel
-from support.dea.learning.regressor import TunedRegressor, make_folds
+from support.dea.learning.panel import Panel
+from support.dea.learning.regressor import HurriedRegressor, TunedRegressor, make_folds
 from support.errors import one_of
 from support.evaluation.folds import Fold
 from support.scoring import Interval, mean_interval, regression_scores
@@ -79,10 +79,8 @@ class Comparison:
         for kind in ["row", "period", "unit"]:
             groups = self.panel.groups(kind)
             groups = None if groups is None else groups[rows]
-            misses = held_out(
-                self, key, make_folds(rows.sum(), groups, self.random_state)
-            )
-            errors[kind] = np.sqrt(np.mean(misses**2))
+            folds = make_folds(rows.sum(), groups, self.random_state)
+            errors[kind] = np.sqrt(np.mean(held_out(self, key, folds) ** 2))
         return pd.Series(errors)
 
     def predict(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -136,89 +134,69 @@ def compare(
     names = dict.fromkeys(one_of("models", name, list(MODELS)) for name in models)
     keys = list(product(names, DESIGNS))
     runs = Parallel(n_jobs=-1)(
-        delayed(_run)(panel, TunedRegressor(model, grid, random_state), design, folds)
+        delayed(_run)(panel, HurriedRegressor(model, grid, random_state), design, folds)
         for model, design in keys
     )
-    trials: dict[Key, _Trial] = dict(zip(keys, runs, strict=True))
+    trials = pd.DataFrame(runs, pd.MultiIndex.from_tuples(keys))
 
     validation, test = panel.periods[-2:]
-    rehearsed = _gather(
-        {key: trial.validation for key, trial in trials.items()},
-        panel.baselines(validation),
-    )
-    predictions = _gather(
-        {key: trial.test for key, trial in trials.items()}, panel.baselines(test)
-    )
-    actual = panel.scores[panel.during(test)]
-    scores = _score(actual, predictions)
-    rehearsal = _score(panel.scores[panel.during(validation)], rehearsed)
+    _, rehearsal = _judge(panel, validation, trials["validation"])
+    predictions, scores = _judge(panel, test, trials["test"])
     scores["validation_rmse"] = rehearsal["rmse"]
-    scores["settings"] = [trial.settings for trial in runs] + [""] * len(BASELINES)
+    scores["settings"] = trials["settings"].reindex(scores.index, fill_value="")
     chosen = rehearsal["rmse"][keys].idxmin()
 
     start = process_time()
     panel.exact(panel.table[panel.during(test)], validation)
     seconds = {
         "exact": process_time() - start,
-        "learning": sum(trial.learning_seconds for trial in runs),
-        "predicting": trials[chosen].predicting_seconds,
+        "learning": trials["learning"].sum(),
+        "predicting": trials["predicting"][chosen],
     }
-    regressors = {key: trial.regressor for key, trial in trials.items()}
+    actual, regressors = panel.scores[panel.during(test)], dict(trials["regressor"])
     return Comparison(
         panel, scores, predictions, actual, chosen, seconds, regressors, random_state
     )
 
 
-class _Trial(NamedTuple):
-    regressor: TunedRegressor  # unfitted, with its winning settings
-    settings: str
-    validation: pd.Series
-    test: pd.Series
-    learning_seconds: float
-    predicting_seconds: float
-
-
-def _run(panel: Panel, regressor: TunedRegressor, design: str, folds: str) -> _Trial:
+def _run(panel: Panel, regressor: TunedRegressor, design: str, folds: str) -> dict:
+    """Tune one model under one design, and predict the last two periods."""
     validation, test = panel.periods[-2:]
     start = process_time()
     tuned = panel.fit(regressor, design, panel.before(validation), folds)
-    rehearsed = panel.predict(tuned, design, panel.table[panel.during(validation)])
     final = panel.fit(tuned.settled(), design, panel.before(test))
     fitted = process_time()
-    predicted = panel.predict(final, design, panel.table[panel.during(test)])
-    times = fitted - start, process_time() - fitted
-    settings = ", ".join(f"{name} {value}" for name, value in tuned.settings_.items())
-    return _Trial(tuned.settled(), settings, rehearsed, predicted, *times)
+    return {
+        "test": panel.predict(final, design, panel.table[panel.during(test)]),
+        "learning": fitted - start,
+        "predicting": process_time() - fitted,
+        "validation": panel.predict(
+            tuned, design, panel.table[panel.during(validation)]
+        ),
+        "regressor": tuned.settled(),
+        "settings": ", ".join(f"{name} {at}" for name, at in tuned.settings_.items()),
+    }
+
+
+def _judge(panel: Panel, period: Any, guesses: pd.Series) -> tuple[pd.DataFrame, ...]:
+    """Return a period's predictions, with those of the baselines, and their scores."""
+    baselines = {(name, BASELINE): way for name, way in panel.baselines(period).items()}
+    table = pd.DataFrame(dict(guesses) | baselines)
+    table.columns.names = ["model", "design"]
+    actual = panel.scores[panel.during(period)]
+    rows = [regression_scores(actual, column) for _, column in table.items()]
+    return table, pd.DataFrame(rows, table.columns)[["r2", "rmse", "mae"]]
 
 
 def held_out(result: Comparison, key: Key, folds: list[Fold]) -> np.ndarray:
     """Refit a tuned model for each fold, and return its errors in the rows' order."""
-    parts = Parallel(n_jobs=-1)(
-        delayed(_fold)(result.panel, result.regressors[key], key[1], *fold)
-        for fold in folds
-    )
+    panel, regressor, design = result.panel, result.regressors[key], key[1]
+
+    def errors(seen: np.ndarray, held: np.ndarray) -> pd.Series:
+        marked = np.isin(np.arange(len(panel.table)), seen)
+        fitted = panel.fit(clone(regressor), design, marked)
+        predicted = panel.predict(fitted, design, panel.table.iloc[held])
+        return predicted - panel.scores.iloc[held]
+
+    parts = Parallel(n_jobs=-1)(delayed(errors)(*fold) for fold in folds)
     return np.concatenate(parts)[np.concatenate([held for _, held in folds]).argsort()]
-
-
-def _fold(
-    panel: Panel,
-    regressor: TunedRegressor,
-    design: str,
-    seen: np.ndarray,
-    held: np.ndarray,
-) -> pd.Series:
-    marked = np.isin(np.arange(len(panel.table)), seen)
-    fitted = panel.fit(clone(regressor), design, marked)
-    return (
-        panel.predict(fitted, design, panel.table.iloc[held]) - panel.scores.iloc[held]
-    )
-
-
-def _gather(models: dict[Key, pd.Series], baselines: pd.DataFrame) -> pd.DataFrame:
-    columns = models | {(name, BASELINE): baselines[name] for name in BASELINES}
-    return pd.DataFrame(columns).rename_axis(columns=["model", "design"])
-
-
-def _score(actual: pd.Series, predictions: pd.DataFrame) -> pd.DataFrame:
-    rows = [regression_scores(actual, column) for _, column in predictions.items()]
-    return pd.DataFrame(rows, predictions.columns)[["r2", "rmse", "mae"]]

@@ -4,6 +4,7 @@ The paper names the settings that it searches. It prints their values only for t
 neural network and for bagging's depth, so the other values are ours.
 """
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,16 +19,18 @@ from sklearn.ensemble import (
     GradientBoostingRegressor,
     RandomForestRegressor,
 )
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBRegressor
 
-from support.errors import one_of
+from support.dea.learning import lean
+from support.errors import InputError, one_of
 
 Grid = dict[str, list[Any]]
-Stages = Callable[[Any, np.ndarray, list[int]], list[np.ndarray]]
+Settings = dict[str, Any]
 
 GRIDS = ["quick", "book", "full"]
 
@@ -36,14 +39,16 @@ GRIDS = ["quick", "book", "full"]
 class Model:
     """A library's regressor, with the settings to search.
 
-    For an ensemble, ``stages(fitted, X, sizes)`` gives the predictions of its first
-    `sizes` members. A `costly` model learns from a sample of a large table.
+    `shortcut` is a function of `lean`, which fits the same model sooner. For a booster
+    without one, ``stage(fitted, X, size)`` gives the predictions of its first trees. A
+    `costly` model learns from a sample of a large table.
     """
 
     make: Callable[..., Any]
     book: Grid
     full: Grid
-    stages: Stages | None = None
+    shortcut: Callable[..., Any] | None = None
+    stage: Callable[[Any, np.ndarray, int], np.ndarray] | None = None
     costly: bool = False
 
     def grid(self, name: str) -> Grid:
@@ -52,50 +57,45 @@ class Model:
         if name != "quick":
             return self.book if name == "book" else self.full
         first = {setting: values[:1] for setting, values in self.book.items()}
-        return first | ({"n_estimators": [10, 20]} if self.stages else {})
+        return first | ({"n_estimators": [10, 20]} if "n_estimators" in first else {})
 
-    def new(self, settings: dict[str, Any], random_state: int | None) -> Any:
+    def new(self, settings: Settings, random_state: int | None) -> Any:
         """Return an unfitted regressor, seeded if it draws random numbers."""
         seeded = self.make not in (LinearRegression, SVR)
         seed = {"random_state": random_state} if seeded else {}
         return self.make(**settings, **seed)
 
+    def has_shortcut(self, settings: Settings | Grid) -> bool:
+        """A shortcut knows only the settings of our own grids."""
+        return self.shortcut is not None and settings.keys() <= self.book.keys()
 
-def _gbdt_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    stages = list(fitted.staged_predict(X))
-    return [stages[size - 1] for size in sizes]
+    def fit(
+        self,
+        settings: Settings,
+        X: np.ndarray,
+        y: np.ndarray,
+        random_state: int | None,
+        hurry: bool = True,
+    ) -> Any:
+        """Return a fitted model: the library's own, unless we are in a `hurry`."""
+        if not np.ptp(X, axis=0).any():
+            raise InputError(
+                "The rows left to learn from all hold the same figures. Add units that "
+                "differ from each other, or more periods."
+            )
+        regressor = self.new(settings, random_state)
+        # A network may use up its steps: held-out rows then judge it.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            if hurry and self.shortcut and self.has_shortcut(settings):
+                regressor._validate_params()
+                return self.shortcut(regressor, X, y.astype(float))
+            return regressor.fit(X, y)
 
-
-def _adaboost_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    # AdaBoost predicts a weighted median. Its own `staged_predict` asks every tree
-    # again at every stage, which takes longer than fitting them.
-    votes = np.array([tree.predict(X) for tree in fitted.estimators_])
-    # It may have stopped early, as a separate fit would have.
-    weights = fitted.estimator_weights_[: len(votes)]
-    return [
-        np.quantile(votes[:size], 0.5, 0, weights=weights[:size], method="inverted_cdf")
-        if weights.any()
-        else votes[0]
-        for size in sizes
-    ]
-
-
-def _average_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    # Every tree is given every column, in order, so each can take X as it is.
-    totals = np.cumsum([tree.predict(X) for tree in fitted.estimators_], axis=0)
-    return [totals[size - 1] / size for size in sizes]
-
-
-def _xgboost_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    return [fitted.predict(X, iteration_range=(0, size)) for size in sizes]
-
-
-def _lightgbm_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    return [fitted.booster_.predict(X, num_iteration=size) for size in sizes]
-
-
-def _catboost_stages(fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
-    return [fitted.predict(X, ntree_end=size, thread_count=1) for size in sizes]
+    def stages(self, fitted: Any, X: np.ndarray, sizes: list[int]) -> list[np.ndarray]:
+        """Return the predictions of a fitted ensemble's first `sizes` members."""
+        if self.stage is None:
+            return fitted.stages(X, sizes)
+        return [self.stage(fitted, X, size) for size in sizes]
 
 
 FOREST = {"n_estimators": [25, 50, 75, 100]}
@@ -130,6 +130,7 @@ MODELS = {
         partial(MLPRegressor, max_iter=300),
         book={"hidden_layer_sizes": LAYERS[:3], "solver": ["lbfgs", "adam"]},
         full={"hidden_layer_sizes": LAYERS, "solver": ["lbfgs", "sgd", "adam"]},
+        shortcut=lean.network,
         costly=True,
     ),
     "Decision tree": Model(
@@ -141,21 +142,21 @@ MODELS = {
         RandomForestRegressor,
         book=FOREST | {"max_depth": [6, 12]},
         full=FULL_FOREST | {"max_depth": [3, 6, 9, 12, 20]},
-        stages=_average_stages,
+        shortcut=lean.forest,
         costly=True,
     ),
     "GBDT": Model(
         GradientBoostingRegressor,
         book=BOOSTING,
         full=FULL_BOOSTING,
-        stages=_gbdt_stages,
+        shortcut=lean.gbdt,
         costly=True,
     ),
     "XGBoost": Model(
         partial(XGBRegressor, n_jobs=1),
         book=BOOSTING | SAMPLING,
         full=FULL_BOOSTING | FULL_SAMPLING,
-        stages=_xgboost_stages,
+        stage=lambda fitted, X, size: fitted.predict(X, iteration_range=(0, size)),
     ),
     "LightGBM": Model(
         partial(
@@ -167,7 +168,7 @@ MODELS = {
         ),
         book=BOOSTING | SAMPLING,
         full=FULL_BOOSTING | FULL_SAMPLING,
-        stages=_lightgbm_stages,
+        stage=lambda fitted, X, size: fitted.booster_.predict(X, num_iteration=size),
     ),
     "CatBoost": Model(
         partial(
@@ -180,20 +181,20 @@ MODELS = {
         ),
         book=BOOSTING | SAMPLING,
         full=FULL_BOOSTING | FULL_SAMPLING,
-        stages=_catboost_stages,
+        stage=lambda fitted, X, size: fitted.predict(X, ntree_end=size, thread_count=1),
     ),
     "AdaBoost": Model(
         AdaBoostRegressor,
         book=FOREST | {"learning_rate": [1.0, 0.1]},
         full=FULL_FOREST | {"learning_rate": [1.0, 0.5, 0.1, 0.05]},
-        stages=_adaboost_stages,
+        shortcut=lean.adaboost,
         costly=True,
     ),
     "Bagging": Model(
         partial(BaggingRegressor, DecisionTreeRegressor(max_depth=7)),
         book=FOREST,
         full=FULL_FOREST,
-        stages=_average_stages,
+        shortcut=lean.forest,
         costly=True,
     ),
 }

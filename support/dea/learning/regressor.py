@@ -10,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from support.dea.learning.models import MODELS, Grid
-from support.dea.learning.search import fit_quietly, search
+from support.dea.learning.search import search
 from support.errors import InputError, one_of
 from support.evaluation.folds import Fold, sample
 
@@ -49,6 +49,8 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
     ({'fit_intercept': True}, [0.7])
     """
 
+    _hurry = False
+
     def __init__(
         self,
         model: str = "XGBoost",
@@ -83,10 +85,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
         most = MOST_COSTLY_ROWS if model.costly else None
         rows = sample(len(scores), most, self.random_state)
         self.scaler_ = MinMaxScaler().fit(features[rows])
-        self.regressor_ = fit_quietly(
-            model.new(self.settings_, self.random_state),
-            self.scaler_.transform(features[rows]),
-            scores[rows],
+        scaled = self.scaler_.transform(features[rows])
+        self.regressor_ = model.fit(
+            self.settings_, scaled, scores[rows], self.random_state, self._hurry
         )
         return self
 
@@ -104,6 +105,12 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         grid = {name: [value] for name, value in self.settings_.items()}
         return clone(self).set_params(grid=grid)
+
+
+class HurriedRegressor(TunedRegressor):
+    """The same predictions sooner, for callers that never look into `regressor_`."""
+
+    _hurry = True
 
 
 def make_folds(

@@ -1,7 +1,6 @@
 """What the study shows of a comparison, its facts, and the tables that it saves."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -24,30 +23,22 @@ def checked(grid: str, models: list[str] | None) -> tuple[str, list[str]]:
     return one_of("grid", grid, GRIDS), list(dict.fromkeys(names))
 
 
-@dataclass(frozen=True)
 class League:
-    """A comparison's models in order of their test error, the best first."""
+    """A comparison's models in order of their test error, the best first.
 
-    result: Comparison
+    `entrants` pairs each model with the design that served it best before the test.
+    """
+
+    def __init__(self, result: Comparison) -> None:
+        self.result, self.baselines = result, result.scores.xs(BASELINE, level="design")
+        self.entrants = list(self.measure("validation_rmse").idxmin(axis=1).items())
+        self.gaps = {name: result.gaps(name) for name in BASELINES}
 
     def measure(self, name: str) -> pd.DataFrame:
         """Return a measure, with a row for each model and a column for each design."""
         scores = self.result.scores.drop(BASELINE, level="design")
         order = (scores["rmse"] ** 2).groupby("model").mean().sort_values().index
         return scores[name].unstack().loc[order, list(DESIGNS)]
-
-    @property
-    def baselines(self) -> pd.DataFrame:
-        return pd.DataFrame(self.result.scores.xs(BASELINE, level="design"))
-
-    @cached_property
-    def gaps(self) -> dict[str, pd.DataFrame]:
-        return {name: self.result.gaps(name) for name in BASELINES}
-
-    @property
-    def entrants(self) -> list[tuple[str, str]]:
-        """Each model with the design that served it best before the test."""
-        return list(self.measure("validation_rmse").idxmin(axis=1).items())
 
     @property
     def amounts_and_ratios(self) -> list[pd.DataFrame]:
