@@ -26,7 +26,11 @@
 # %%
 from support import page
 from support.dea import plots
-from support.dea import study as steps
+from support.dea.study import doubts, uncertainty
+from support.dea.study.change import Change
+from support.dea.study.facts import Facts, tables
+from support.dea.study.gains import Gains, Groups
+from support.dea.study.scored import Scored, Setup, kinds
 
 # %% tags=["parameters", "hide-cell"]
 # fmt: off
@@ -55,8 +59,8 @@ seed: int = 0  # seeds the bootstrap
 # ## The data
 
 # %% tags=["inputs"]
-study, words = page.begin("dea_sbm", globals(), steps.kinds(model))
-setup = steps.Setup(
+study, words = page.begin("dea_sbm", globals(), kinds(model))
+setup = Setup(
     study.table,
     **study.roles,
     model=model,
@@ -65,6 +69,7 @@ setup = steps.Setup(
     super_efficiency=super_efficiency,
     focus=focus,
 )
+uncertainty.check_draws(setup, draws)
 page.study(study)
 
 # %% [markdown]
@@ -75,7 +80,7 @@ page.study(study)
 # a unit lies. Scores are relative: the best of a wasteful group are still efficient.
 
 # %%
-scored = steps.score(setup)
+scored = Scored(setup)
 page.say(words.league(scored))
 
 # %% [markdown]
@@ -86,7 +91,7 @@ page.say(words.league(scored))
 # the frontier.
 
 # %%
-gains = steps.gains(scored)
+gains = Gains(scored)
 page.say(words.savings(gains))
 page.figure(
     plots.changes(gains.shares.loc[gains.focus].rename(words.names)),
@@ -99,7 +104,9 @@ page.figure(
 # a frontier for each group where `group` names a column.
 
 # %%
-intervals = steps.intervals(scored, draws, seed)
+intervals = None
+if setup.model == "radial" and draws != 0:
+    intervals = uncertainty.Intervals(scored, draws, seed)
 page.say(words.intervals(intervals, setup))
 if intervals and intervals.frontiers:
     page.figure(
@@ -109,7 +116,7 @@ if intervals and intervals.frontiers:
     )
 
 # %%
-groups = steps.groups(setup)
+groups = Groups(setup, setup.group) if setup.group else None
 page.say(words.groups(groups, setup))
 
 # %% [markdown]
@@ -119,7 +126,7 @@ page.say(words.groups(groups, setup))
 # Under *constant returns* it is compared with the best at any size, which is harsher.
 
 # %%
-both = steps.under_both_returns(scored)
+both = doubts.BothReturns(scored)
 shown = plots.spread_out(setup.merit(scored.league["score"]), 25).index
 page.figure(
     plots.ranking(both.scores.loc[shown], setup.model),
@@ -135,7 +142,7 @@ page.figure(
 # closely, the ratio is easier to explain and serves as well.
 
 # %%
-page.say(words.ratio(steps.ratio_check(scored)))
+page.say(words.ratio(doubts.RatioCheck(scored)))
 
 # %% [markdown]
 # ## How firm is the ranking?
@@ -146,7 +153,7 @@ page.say(words.ratio(steps.ratio_check(scored)))
 # first place.
 
 # %%
-influence = steps.influence(scored)
+influence = doubts.Influence(scored)
 page.say(words.influence(influence, setup))
 
 # %% [markdown]
@@ -158,7 +165,7 @@ page.say(words.influence(influence, setup))
 # under constant returns, as is usual.
 
 # %%
-change = steps.change(setup)
+change = Change(setup) if setup.several else None
 page.say(words.change(change, setup))
 if change and len(change.rates):
     page.figure(
@@ -171,11 +178,9 @@ if change and len(change.rates):
 # ## Findings
 
 # %% tags=["finding"]
-facts = steps.Facts(
-    scored, gains, both, influence, change, groups, intervals
-)
+facts = Facts(scored, gains, both, influence, change, groups, intervals)
 page.findings(words, facts)
-study.save(output_dir, **steps.tables(facts))
+study.save(output_dir, **tables(facts))
 
 # %% [markdown] tags=["method"]
 # ## The method

@@ -37,8 +37,7 @@ def leave_one_out(
     >>> float(leave_one_out(farms, ["land"], ["wheat"]).at["A", "largest_gain"])
     0.5
     """
-    variables = Variables.of(inputs, outputs, bad_outputs)
-    scorer = Scorer(variables, model, returns)
+    scorer = Scorer(Variables.of(inputs, outputs, bad_outputs), model, returns)
     points = scorer.points(table)
     full = scorer.solve(points)
     # A peer and its idle twin are one unit.

@@ -48,8 +48,7 @@ def bootstrap(
     >>> bool((result["high"] < result["score"]).all())
     True
     """
-    if not isinstance(draws, int | np.integer) or draws < FEWEST_DRAWS:
-        raise InputError(f"draws must be a whole number, {FEWEST_DRAWS} or more.")
+    check_draws(draws)
     scorer = Scorer(Variables.of(inputs, outputs, None), "radial", returns, orientation)
     points = scorer.points(table)
     scores = scorer.solve(points).scores
@@ -80,16 +79,21 @@ def bootstrap(
     return pd.DataFrame({"score": scores, **columns}, table.index)
 
 
+def check_draws(draws: int) -> None:
+    """Refuse a number of draws that cannot give an interval."""
+    if not isinstance(draws, int | np.integer) or draws < FEWEST_DRAWS:
+        raise InputError(f"draws must be a whole number, {FEWEST_DRAWS} or more.")
+
+
 def affordable_draws(
-    table: pd.DataFrame, scores: pd.Series, returns: str = "vrs", seconds: float = 30
+    table: pd.DataFrame, lowest: float = 1, returns: str = "vrs", seconds: float = 30
 ) -> int:
     """Estimate how many draws of `bootstrap` fit in `seconds`.
 
-    `table` holds just one frontier's inputs and outputs, and `scores` their radial
-    scores. The answer comes from a formula, so it is the same on every machine.
+    `table` holds just one frontier's inputs and outputs, and `lowest` is its least
+    score. The answer comes from a formula, so it is the same on every machine.
     """
-    convex = one_of("returns", returns, ["crs", "vrs"]) == "vrs"
-    return int(seconds / min(_seconds(table.to_numpy(float), scores.min(), convex)))
+    return int(seconds / min(_seconds(table.to_numpy(float), lowest, returns == "vrs")))
 
 
 def simulated_coverage(units: int, variables: int, returns: str = "vrs") -> pd.Series:

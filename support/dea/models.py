@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from support.dea.checks import Columns, Variables
-from support.dea.results import Efficiency
+from support.dea.results import Efficiency, efficiency
 from support.dea.scorer import Scorer
 
 
@@ -49,9 +49,8 @@ def sbm(
     >>> result.scores.round(2).tolist(), result.slacks["land"].tolist()
     ([1.0, 0.4], [0.0, 2.0])
     """
-    variables = Variables.of(inputs, outputs, bad_outputs)
-    scorer = Scorer(variables, "sbm", returns)
-    return scorer.score(table, reference, super_efficiency, unit, period, pooled)
+    scorer = Scorer(Variables.of(inputs, outputs, bad_outputs), "sbm", returns)
+    return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
 
 def radial(
@@ -78,7 +77,7 @@ def radial(
     [1.0, 0.5]
     """
     scorer = Scorer(Variables.of(inputs, outputs, None), "radial", returns, orientation)
-    return scorer.score(table, reference, super_efficiency, unit, period, pooled)
+    return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
 
 def directional(
@@ -106,7 +105,7 @@ def directional(
     ([0.0, 0.5], [2.0, 6.0, 1.0])
     """
     scorer = Scorer(Variables.of(inputs, outputs, bad_outputs), "directional", returns)
-    return scorer.score(table, reference, super_efficiency, unit, period, pooled)
+    return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
 
 def score(
@@ -132,7 +131,7 @@ def score(
     [1.0, 0.5]
     """
     scorer = Scorer(Variables.of(inputs, outputs, bad_outputs), model, returns)
-    return scorer.score(table, None, super_efficiency, unit, period, pooled)
+    return efficiency(scorer, table, None, super_efficiency, unit, period, pooled)
 
 
 def scale_efficiency(

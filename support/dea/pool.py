@@ -12,10 +12,8 @@ import numpy as np
 
 from support import lp
 from support.dea.programs import BEHIND, COST, Program
-from support.dea.proof import Attempt
+from support.dea.proof import NOISE, TOLERANCE, Attempt
 
-TOLERANCE = 1e-9
-NOISE = 1e-13  # a variable below this is taken for zero
 MOST_COLUMNS = 80  # past this, a fresh model is cheaper than the idle columns
 MOST_DRIFT = 100  # a unit this many times a model's scale gets a fresh model
 

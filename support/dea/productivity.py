@@ -58,6 +58,7 @@ def malmquist(
     variables = Variables.of(inputs, outputs, bad_outputs)
     model = model or ("sbm" if variables.bad_outputs else "radial")
     scorer = Scorer(variables, model, returns, orientation)
+    scorer.scores_only = True
     is_global = one_of("frontier", frontier, ["adjacent", "global"]) == "global"
     points = scorer.points(table, unit, period)
     periods = timeline(table[period]).times.index
@@ -73,6 +74,8 @@ def malmquist(
             return np.empty(0)
         if not scorer.weak:  # then only efficient rows can shape a frontier
             others = others[own[others] == 1]
+            if is_global:
+                others = others[scorer.solve(points[others]).scores == 1]
         scores = scorer.solve(points[rows], points[others]).scores
         return np.where(np.isfinite(scores), scores, np.nan)
 
@@ -89,18 +92,11 @@ def malmquist(
             index[new] = np.sqrt(catch_up[new] * crossed)
 
     unsolved = NO_BETA if scorer.weak else NO_FINITE_SCORE
-    note = np.select(
-        [np.isnan(catch_up), np.isnan(index)],
-        [ABSENT, unsolved],
-        "",
-    )
-    changes = pd.DataFrame(
-        {
-            "malmquist": index,
-            "catch_up": catch_up,
-            "frontier_shift": index / catch_up,
-            "note": note,
-        },
-        pd.MultiIndex.from_frame(table[[unit, period]]),
-    )
-    return changes[stage > 0]
+    note = np.select([np.isnan(catch_up), np.isnan(index)], [ABSENT, unsolved], "")
+    parts = {
+        "malmquist": index,
+        "catch_up": catch_up,
+        "frontier_shift": index / catch_up,
+    }
+    keys = pd.MultiIndex.from_frame(table[[unit, period]])
+    return pd.DataFrame(parts, keys).assign(note=note)[stage > 0]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from support.dea.checks import Variables
 from support.dea.envelopment import Solution
-from support.errors import listing
+from support.dea.scorer import Scorer, frontiers
+from support.errors import InputError, listing
 
 NO_FINITE_SCORE = (
     "no blend of the reference units is near enough in size to give a finite score; "
@@ -58,50 +58,64 @@ class Efficiency:
     notes: list[str]
 
 
-def label(
-    solution: Solution,
-    scores: np.ndarray,
-    starts: np.ndarray,
-    reference: np.ndarray,
-    variables: Variables,
-    index: pd.Index,
-    reference_index: pd.Index,
-    notes: list[str],
+def efficiency(
+    scorer: Scorer,
+    table: pd.DataFrame,
+    reference: pd.DataFrame | None,
+    super_efficiency: bool,
+    unit: str | None,
+    period: str | None,
+    pooled: bool,
 ) -> Efficiency:
-    """Name a solution's parts. Slacks are measured from the points `starts`."""
-    infinite = np.isinf(solution.scores)
-    targets = solution.blend(reference)
+    """Check a table, score each row against its frontier, and label the results."""
+    points, own = scorer.points(table, unit, period), reference is None
+    fixed = None if reference is None else scorer.points(reference, called="reference")
+    groups = frontiers(table, period if own and not pooled else None)
+    smallest = min(map(len, groups)) if fixed is None else len(fixed)
+    if own and super_efficiency and smallest < 2:
+        raise InputError("Super-efficiency needs two or more units in each period.")
+
+    scores, links = np.empty(len(table)), []
+    for rows in groups:
+        part = scorer.solve(points[rows], fixed, super_efficiency)
+        if scorer.model != "sbm":
+            technology = scorer.technology(points[rows] if fixed is None else fixed)
+            part = scorer.use_up_slacks(part, technology, own)
+        members = np.r_[rows, rows + len(points)]  # with their idle twins
+        scores[rows], found = part.scores, members[part.peers] if own else part.peers
+        links.append((rows[part.points], found, part.weights))
+    solution = Solution(scores, *map(np.concatenate, zip(*links, strict=True)))
+
+    technology = scorer.technology(points if fixed is None else fixed)
+    starts = points if scorer.model == "sbm" else scorer.step(points, scores)
+    targets, infinite = solution.blend(technology), np.isinf(scores)
     targets[infinite] = np.nan
     # A gap this small is rounding, and would read as a slack.
     targets = np.where(np.isclose(targets, starts, rtol=1e-8, atol=0), starts, targets)
-    slacks = (starts - targets).clip(np.where(solution.scores > 1, -np.inf, 0)[:, None])
+    slacks = (starts - targets).clip(np.where(scores > 1, -np.inf, 0)[:, None])
+
+    index, labels = table.index, (table if reference is None else reference).index
     order = np.lexsort((-solution.weights, solution.points))
-    idle, units = np.divmod(solution.peers[order], len(reference_index))
-    peers = {
-        "peer": reference_index[units].to_flat_index(),
-        "weight": solution.weights[order],
-    }
-    if len(reference) > len(reference_index):
+    idle, units = np.divmod(solution.peers[order], len(labels))
+    peers = {"peer": labels[units].to_flat_index(), "weight": solution.weights[order]}
+    if len(technology) > len(labels):
         peers["idle"] = idle == 1
     return Efficiency(
-        scores=pd.Series(scores, index, name="efficiency"),
-        slacks=pd.DataFrame(slacks, index, variables.names),
-        targets=pd.DataFrame(np.abs(targets), index, variables.names),
+        scores=pd.Series(scorer.reported(scores), index, name="efficiency"),
+        slacks=pd.DataFrame(slacks, index, scorer.variables.names),
+        targets=pd.DataFrame(np.abs(targets), index, scorer.variables.names),
         peers=pd.DataFrame(peers, index[solution.points[order]]),
-        beyond=pd.Series(solution.scores > 1, index, name="beyond"),
-        notes=notes,
+        beyond=pd.Series(scores > 1, index, name="beyond"),
+        notes=_notes(
+            scorer, smallest, (index if unit is None else table[unit])[infinite]
+        ),
     )
 
 
-def cautions(
-    variables: Variables,
-    frontier_sizes: list[int],
-    infinite: pd.Index | pd.Series,
-    weak: bool,
-) -> list[str]:
+def _notes(scorer: Scorer, smallest: int, infinite: pd.Index | pd.Series) -> list[str]:
     """Say plainly what makes a set of scores weak."""
-    notes = []
-    if (smallest := min(frontier_sizes)) < variables.fewest_units:
+    notes, variables = [], scorer.variables
+    if smallest < variables.fewest_units:
         notes.append(
             f"Too few units: a frontier here rests on only {smallest}, and "
             f"{len(variables.names)} variables call for at least "
@@ -109,7 +123,6 @@ def cautions(
             "resembles them. Add units, pool the periods or use fewer variables."
         )
     if len(infinite):
-        names = listing(dict.fromkeys(infinite))
-        why = NO_BETA if weak else NO_FINITE_SCORE
-        notes.append(f"The score is infinite for {names}: {why}.")
+        why = NO_BETA if scorer.weak else NO_FINITE_SCORE
+        notes.append(f"The score is infinite for {listing(infinite.unique())}: {why}.")
     return notes

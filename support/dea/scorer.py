@@ -1,4 +1,4 @@
-"""The steps from a table to its scores, which all the DEA models share."""
+"""The steps from points to their scores, which all the DEA models share."""
 
 from collections.abc import Iterable
 
@@ -8,8 +8,7 @@ import pandas as pd
 from support.dea.checks import Variables, as_points
 from support.dea.envelopment import Solution, envelop
 from support.dea.programs import BEHIND, Program, Radial, SlackBased, SuperSlackBased
-from support.dea.results import Efficiency, cautions, label
-from support.errors import InputError, one_of
+from support.errors import one_of
 
 MODELS = ["sbm", "radial", "directional"]
 
@@ -27,6 +26,8 @@ class Scorer:
     Until they are `reported`, scores are 1 on the frontier and less behind it in
     every model: the directional one's is 1 / (1 + β).
     """
+
+    scores_only = False  # if so, it does not matter which of tied peers are found
 
     def __init__(
         self, variables: Variables, model: str, returns: str, orientation: str = "input"
@@ -72,8 +73,8 @@ class Scorer:
         super_efficiency: bool = False,
     ) -> Solution:
         """Score points, then look again at those that may lie beyond the frontier."""
-        technology = self._technology(points if reference is None else reference)
-        solution = envelop(self.inside, points, technology)
+        technology = self.technology(points if reference is None else reference)
+        solution = envelop(self.inside, points, technology, None, self.scores_only)
         edge = np.flatnonzero(solution.scores == 1)
         if len(edge) == 0:
             return solution
@@ -84,7 +85,9 @@ class Scorer:
             barred = None
             if reference is None:  # each unit itself, and its idle twin if it has one
                 barred = edge[:, None] + np.arange(0, len(technology), len(points))
-            again = envelop(self.outside, points[edge], technology, barred)
+            again = envelop(
+                self.outside, points[edge], technology, barred, self.scores_only
+            )
         return solution.updated(edge, again)
 
     def within(self, points: np.ndarray, groups: Iterable[np.ndarray]) -> np.ndarray:
@@ -93,48 +96,6 @@ class Scorer:
         for rows in groups:
             scores[rows] = self.solve(points[rows]).scores
         return scores
-
-    def score(
-        self,
-        table: pd.DataFrame,
-        reference: pd.DataFrame | None,
-        super_efficiency: bool,
-        unit: str | None,
-        period: str | None,
-        pooled: bool,
-    ) -> Efficiency:
-        """Check a table, score each row against its frontier, and label the results."""
-        points = self.points(table, unit, period)
-        groups = frontiers(table, None if pooled or reference is not None else period)
-        sizes, fixed = [len(rows) for rows in groups], None
-        if reference is not None:
-            fixed = self.points(reference, called="reference")
-            sizes = [len(fixed)]
-        elif super_efficiency and min(sizes) < 2:
-            raise InputError("Super-efficiency needs two or more units in each period.")
-
-        parts = []
-        for rows in groups:
-            part = self.solve(points[rows], fixed, super_efficiency)
-            if self.model != "sbm":
-                part = self._use_up_slacks(part, points[rows], fixed)
-            members = np.r_[rows, rows + len(points)]  # with their idle twins
-            peers = members[part.peers] if fixed is None else part.peers
-            parts.append((part.scores, rows[part.points], peers, part.weights))
-        scores, *links = map(np.concatenate, zip(*parts, strict=True))
-        scores = scores[np.argsort(np.concatenate(groups))]
-
-        names = table.index if unit is None else table[unit]
-        return label(
-            Solution(scores, *links),
-            self.reported(scores),
-            points if self.model == "sbm" else self.step(points, scores),
-            self._technology(points if fixed is None else fixed),
-            self.variables,
-            table.index,
-            (table if reference is None else reference).index,
-            cautions(self.variables, sizes, names[np.isinf(scores)], self.weak > 0),
-        )
 
     def step(self, points: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """Shrink the inputs, or move the outputs, as far as the score says."""
@@ -145,7 +106,7 @@ class Scorer:
         moved = np.where(self.variables.signs < 0, 1 / factors, 2 - 1 / factors)
         return np.where(is_input, points, points * moved)
 
-    def _technology(self, reference: np.ndarray) -> np.ndarray:
+    def technology(self, reference: np.ndarray) -> np.ndarray:
         """Return the points that may be blended: the units, then any idle twins.
 
         Weak disposability lets a unit scale down all its outputs together. Under
@@ -156,16 +117,18 @@ class Scorer:
         is_input = np.arange(reference.shape[1]) < self.inside.inputs
         return np.vstack([reference, reference * is_input])
 
-    def _use_up_slacks(
-        self, solution: Solution, points: np.ndarray, fixed: np.ndarray | None
+    def use_up_slacks(
+        self, solution: Solution, technology: np.ndarray, own: bool
     ) -> Solution:
-        """The second stage: move each target on until nothing can improve."""
+        """The second stage: move each target on until nothing can improve.
+
+        `own` says that the technology is that of the scored points themselves.
+        """
         behind = np.flatnonzero(solution.scores <= 1)
         if len(behind) == 0:
             return solution
-        technology = self._technology(points if fixed is None else fixed)
         units = np.arange(len(technology))
-        if fixed is None and not self.weak:
+        if own and not self.weak:
             units = units[solution.scores >= BEHIND]
         targets = solution.blend(technology)[behind]
         second = envelop(self.slack_based, targets, technology[units])

@@ -13,8 +13,12 @@ from support import datasets
 EXACT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
+def numbers(rows, columns):
+    return np.array([rows[name] for name in columns], float)
+
+
 def relative(unit, reference, columns):
-    return (reference[columns] / unit[columns].astype(float)).to_numpy(float).T
+    return numbers(reference, columns) / numbers(unit, columns)[:, None]
 
 
 def plain_sbm(unit, reference, inputs, outputs, bad_outputs, returns):
@@ -51,8 +55,8 @@ def plain_super_sbm(unit, reference, inputs, outputs, bad_outputs, returns):
 
 
 def plain_radial(unit, reference, inputs, outputs, returns, orientation):
-    x, y = unit[inputs].to_numpy(float), unit[outputs].to_numpy(float)
-    data = np.r_[reference[inputs].T, -reference[outputs].T]
+    x, y = numbers(unit, inputs), numbers(unit, outputs)
+    data = np.r_[numbers(reference, inputs), -numbers(reference, outputs)]
     n = len(reference)
     if orientation == "input":
         sense, column, limit = 1, np.r_[-x, 0 * y], np.r_[0 * x, -y]
@@ -68,8 +72,8 @@ def plain_radial(unit, reference, inputs, outputs, returns, orientation):
 
 def plain_directional(unit, reference, inputs, outputs, bad_outputs, returns):
     """The largest β. The variables are β, the running weights, then the idle ones."""
-    x, y, b = (reference[c].to_numpy(float).T for c in (inputs, outputs, bad_outputs))
-    x0, y0, b0 = (unit[c].to_numpy(float) for c in (inputs, outputs, bad_outputs))
+    x, y, b = (numbers(reference, c) for c in (inputs, outputs, bad_outputs))
+    x0, y0, b0 = (numbers(unit, c) for c in (inputs, outputs, bad_outputs))
     n = len(reference)
     limits = np.r_[np.c_[0 * x0, x, x], np.c_[y0, -y, 0 * y]]
     rows, totals = np.c_[b0, b, 0 * b], b0

@@ -95,7 +95,7 @@ def test_refusals(rows, draws, message):
 def test_larger_tables_afford_fewer_draws():
     def draws(units, variables):
         table = pd.DataFrame(np.ones((units, variables)))
-        return intervals.affordable_draws(table, table[0])
+        return intervals.affordable_draws(table)
 
     assert draws(90, 5) > 2000 > draws(2000, 5) > intervals.FEWEST_DRAWS
     assert draws(90, 10) < 2000 and draws(250_000, 5) == 0

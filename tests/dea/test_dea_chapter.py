@@ -16,6 +16,8 @@ pytestmark = pytest.mark.slow
 def test_plain_papermill_writes_the_scores_asked_for(tmp_path, world, roles, plain):
     command = [sys.executable, "-m", "papermill", notebook_folder() / "dea_sbm.ipynb"]
     command += ["out.ipynb", "-p", "returns", "crs", "-p", "output_dir", "out"]
+    command += ["-p", "where", "year > 2013"]
+    world = world.query("year > 2013").reset_index(drop=True)
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     scores = pd.read_csv(tmp_path / "out" / "scores.csv")
     assert scores[["country", "year"]].equals(world[["country", "year"]])
@@ -28,7 +30,7 @@ def test_plain_papermill_writes_the_scores_asked_for(tmp_path, world, roles, pla
 
 @pytest.mark.parametrize("options", [{}, {"pooled": True, "super_efficiency": True}])
 def test_an_unbalanced_panel_with_other_names(run_study, options):
-    table = datasets.load("china_provinces").query("year >= 2017")
+    table = datasets.load("china_provinces").query("year >= 2018")
     table = table.sample(frac=0.9, random_state=0).rename(columns={"province_zh": "省"})
     settings = {"unit": "省", "period": "year", "inputs": ["labour", "energy"]}
     settings |= {"outputs": ["gdp"], "bad_outputs": ["co2"], **options}

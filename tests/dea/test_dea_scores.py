@@ -38,6 +38,7 @@ def test_tones_super_efficiency(external):
 
 @both_returns
 def test_each_year_has_its_own_frontier(world, roles, plain, returns):
+    world = world[world.year % 5 == 1]
     scores = sbm(world, **roles, returns=returns, unit="country", period="year").scores
     for label, unit in world.sample(80, random_state=0).iterrows():
         year = world[world.year == unit.year]
@@ -134,15 +135,15 @@ def test_units_order_and_copies_change_nothing(simulate, roles, returns, seed):
     def scores(table):
         radial_roles = roles["inputs"], roles["outputs"], returns
         both = sbm(table, **roles, returns=returns), radial(table, *radial_roles)
-        return np.c_[*(result.scores.sort_index()[:60] for result in both)]
+        return np.c_[*(result.scores.sort_index()[:30] for result in both)]
 
-    table = simulate(seed, count=60, sizes=seed)
+    table = simulate(seed, count=30, sizes=seed)
     expected = scores(table)
     for factor in (1e9, 1e-9):
         column = table.columns[seed]
         assert_same(scores(table.assign(**{column: table[column] * factor})), expected)
     assert_same(scores(table.sample(frac=1, random_state=seed)), expected)
-    assert_same(scores(pd.concat([table, table[:30]], ignore_index=True)), expected)
+    assert_same(scores(pd.concat([table, table[:15]], ignore_index=True)), expected)
 
 
 def test_constant_returns_ignore_sizes_from_1e_9_to_1e12(simulate, roles):

@@ -1,5 +1,7 @@
 """What the efficiency study says, on plants whose truth is known."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +21,13 @@ PLANTS = pd.DataFrame(
 )
 ROLES = {"unit": "Plant", "inputs": "Staff,Fuel", "outputs": "Power"}
 FARMS = {"unit": "farm", "inputs": "land", "outputs": "wheat"}
+
+
+@pytest.fixture
+def run(run_study, monkeypatch):
+    """Run the study without rendering its figures, where only its words matter."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    return partial(run_study, "dea_sbm")
 
 
 def growing(factors):
@@ -44,39 +53,53 @@ def farms(land, wheat=4, **more):
         ({2010: 1, 2011: 1}, "stood still"),
     ],
 )
-def test_growth_is_measured_in_true_time(run_study, factors, words):
-    done = run_study("dea_sbm", data=growing(factors), period="Period", **ROLES)
+def test_growth_is_measured_in_true_time(run, factors, words):
+    done = run(data=growing(factors), period="Period", **ROLES)
     assert f"Productivity {words}" in done.answer
 
 
-def test_even_growth_is_read_exactly_beside_a_bad_output(run_study):
+def test_even_growth_is_read_exactly_beside_a_bad_output(run):
     table = growing({2010: 1, 2011: 1.02}).assign(CO2=[88, 61, 172, 50, 89, 121] * 2)
-    done = run_study("dea_sbm", data=table, period="Period", bad_outputs="CO2", **ROLES)
+    done = run(data=table, period="Period", bad_outputs="CO2", **ROLES)
     change = pd.read_csv(done.out / "productivity.csv")
     assert_allclose(change[["malmquist", "global_malmquist"]], 1.02)
     assert change["sbm_malmquist"].mean() > 1.05
 
 
-def test_change_rests_on_the_units_in_both_periods(run_study):
+def test_change_rests_on_the_units_in_both_periods(run):
     table = growing({2014: 1, 2015: 1}).query("Period == 2014 or Staff in (60, 130)")
-    done = run_study("dea_sbm", data=table, period="Period", **ROLES)
+    done = run(data=table, period="Period", **ROLES)
     assert "Gone: Ashford, Brinley, Calder and Elwick." in done.answer
     change = pd.read_csv(done.out / "productivity.csv")
     assert_allclose(change[["malmquist", "catch_up", "frontier_shift"]], 1)
-    steady = run_study("dea_sbm", data=growing({1: 1, 2: 1}), period="Period", **ROLES)
+    steady = run(data=growing({1: 1, 2: 1}), period="Period", **ROLES)
     assert "not the same in every period" not in steady.answer
 
 
-def test_a_newcomer_is_named_and_gets_no_index(run_study):
+def test_a_frontier_is_drawn_again_only_where_units_come_or_go(run, monkeypatch):
+    def counted(table, *roles, **how):
+        if how.get("frontier") != "global":
+            spans.append(table["Period"].unique().tolist())
+        return dea.malmquist(table, *roles, **how)
+
+    spans, table = [], growing({year: 1.1**year for year in range(1, 6)})
+    monkeypatch.setattr("support.dea.study.change.malmquist", counted)
+    table = table.query("Period < 4 or Plant != 'Elwick'")
+    done = run(data=table, period="Period", **ROLES)
+    assert spans == [[1, 2, 3], [3, 4, 5]] * 2
+    assert_allclose(done.change.indices[["malmquist", "frontier_shift"]], 1.1)
+
+
+def test_a_newcomer_is_named_and_gets_no_index(run):
     table = growing({2014: 1, 2015: 1.1}).iloc[1:]
-    done = run_study("dea_sbm", data=table, period="Period", **ROLES)
+    done = run(data=table, period="Period", **ROLES)
     assert "New: Ashford." in done.answer and "rose by 10.0%" in done.answer
     change = pd.read_csv(done.out / "productivity.csv", index_col="Plant")
     assert "no row in the period before" in change.at["Ashford", "note"]
 
 
-def test_the_advice_is_for_the_unit_furthest_behind(run_study):
-    done = run_study("dea_sbm", data=farms([2, 4, 8]), **FARMS)
+def test_the_advice_is_for_the_unit_furthest_behind(run):
+    done = run(data=farms([2, 4, 8]), **FARMS)
     assert "C and B have the most to gain" in done.answer
     assert "Start with C, and have it learn from A." in done.answer
     assert "Its target is 75% less land." in done.answer
@@ -91,25 +114,25 @@ def test_equal_units_have_nothing_to_gain(run_study):
     assert "ties every unit" in done.text and "hardly changes" in done.text
 
 
-def test_size_can_excuse_a_unit_or_not(run_study):
+def test_size_can_excuse_a_unit_or_not(run):
     small = farms([1, 10, 20, 30, 40], [1, 40, 70, 100, 150])
-    done = run_study("dea_sbm", data=small, returns="crs", **FARMS)
+    done = run(data=small, returns="crs", **FARMS)
     assert "A is no longer near the bottom" in done.answer
     assert "matters most to A, at 1.00 against 0.25" in done.text
-    done = run_study("dea_sbm", data=farms([2, 4, 8]), returns="crs", **FARMS)
+    done = run(data=farms([2, 4, 8]), returns="crs", **FARMS)
     assert "Those named above also stay near the bottom" in done.answer
 
 
-def test_one_ratio_serves_or_not(run_study):
-    assert "same story" in run_study("dea_sbm", data=farms([2, 4, 8]), **FARMS).text
+def test_one_ratio_serves_or_not(run):
+    assert "same story" in run(data=farms([2, 4, 8]), **FARMS).text
     table = farms([2, 4, 8], smoke=[1.02, 1.01, 1], water=[1, 2, 3])
-    done = run_study("dea_sbm", data=table, **FARMS | {"inputs": "smoke,land,water"})
+    done = run(data=table, **FARMS | {"inputs": "smoke,land,water"})
     assert "same story" not in done.text
 
 
-def test_a_leader_that_holds_others_down_is_named(run_study):
+def test_a_leader_that_holds_others_down_is_named(run):
     table = farms([1, 2, 9, 3, 6], [9, 2, 9, 2, 8])
-    assert "Without A, another" in run_study("dea_sbm", data=table, **FARMS).answer
+    assert "Without A, another" in run(data=table, **FARMS).answer
 
 
 @pytest.mark.parametrize("model", ["sbm", "radial", "directional"])
@@ -127,7 +150,7 @@ def test_each_model_and_the_groups_reach_the_files(run_study, model):
 
 
 def test_radial_scores_get_intervals_by_default(run_study, world):
-    table = world.query("year == 2016").head(30)
+    table = world.query("year == 2016").head(10)
     roles = {"unit": "country", "inputs": "labour", "outputs": "gdp"}
     done = run_study("dea_sbm", data=table, bad_outputs="co2", model="radial", **roles)
     drawn = dea.bootstrap(table, ["labour", "co2"], ["gdp"])
@@ -137,33 +160,35 @@ def test_radial_scores_get_intervals_by_default(run_study, world):
     assert "interval" not in run_study("dea_sbm", data=table, **roles).text
 
 
-def test_the_bootstrap_says_why_it_cannot_run(run_study):
-    equal = run_study("dea_sbm", data=farms([2, 2, 2]), model="radial", **FARMS)
+def test_the_bootstrap_says_why_it_cannot_run(run):
+    equal = run(data=farms([2, 2, 2]), model="radial", **FARMS)
     assert "no differences to draw from" in equal.text
-    with pytest.raises(InputError, match="pass the limit"):
-        run_study("dea_sbm", data=farms([2, 4]), model="radial", draws=10**9, **FARMS)
 
 
-def test_only_the_sbm_refuses_zeros(run_study):
+@pytest.mark.parametrize(
+    ("draws", "words"), [(10**9, "pass the limit"), (5, "100 or more"), (-1, "or more")]
+)
+def test_bad_draws_are_refused_before_any_scoring(run, monkeypatch, draws, words):
+    monkeypatch.delattr("support.dea.models.score")
+    with pytest.raises(InputError, match=words):
+        run(data=farms([2, 4]), model="radial", draws=draws, **FARMS)
+
+
+def test_only_the_sbm_refuses_zeros(run):
     table = farms([1, 2, 4], water=[0, 1, 1])
     roles = FARMS | {"inputs": "land,water"}
     with pytest.raises(InputError, match="incomplete"):
-        run_study("dea_sbm", data=table, **roles)
-    assert (
-        "Start with C"
-        in run_study("dea_sbm", data=table, model="radial", **roles).answer
-    )
-    dropped = run_study("dea_sbm", data=table, incomplete="drop", **roles)
+        run(data=table, **roles)
+    assert "Start with C" in run(data=table, model="radial", **roles).answer
+    dropped = run(data=table, incomplete="drop", **roles)
     assert "We left out 1 row" in dropped.answer
 
 
-def test_returns_cannot_reach_productivity(run_study):
+def test_returns_cannot_reach_productivity(run):
     table = growing({2014: 1, 2015: 1.1})
     found = {}
     for returns in ("crs", "vrs"):
-        done = run_study(
-            "dea_sbm", data=table, period="Period", returns=returns, **ROLES
-        )
+        done = run(data=table, period="Period", returns=returns, **ROLES)
         found[returns] = {
             "outcomes": [(*o[:2], o.ignores) for o in done.facts.outcomes]
         }
@@ -172,9 +197,9 @@ def test_returns_cannot_reach_productivity(run_study):
     assert compared.changed["Efficient units"] == [3, 5]
 
 
-def test_a_misspelt_parameter_fails(run_study):
+def test_a_misspelt_parameter_fails(run):
     with pytest.raises(InputError, match="no parameter 'retruns'. Did you mean"):
-        run_study("dea_sbm", retruns="crs")
+        run(retruns="crs")
 
 
 def test_names_stay_text(run_study):

@@ -1,6 +1,5 @@
 """How productivity changed, among the units seen on both sides of each step."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -14,72 +13,59 @@ MOST_ROWS = 20_000  # each costs seven more programs, so a long panel keeps its 
 PARTS = ["malmquist", "frontier_shift", "catch_up"]
 
 
-@dataclass(frozen=True)
 class Change:
-    """The indices of `malmquist`, and their means as growth in each `per` of time.
+    """Malmquist `indices` under constant returns, and their means as growth `per` time.
 
     `rates` has a row for each step, and `rate` covers them all. `came` and `went` name
     the units that are missing on one side of some step. `unsolved` rows have no index
     although they are on both sides.
     """
 
-    indices: pd.DataFrame
-    rates: pd.DataFrame
-    rate: pd.Series
-    per: str
-    periods: list[Any]
-    shortened: bool
-    came: list[str]
-    went: list[str]
-    unsolved: pd.DataFrame
+    def __init__(self, setup: Setup) -> None:
+        times, self.per = setup.calendar.times, setup.calendar.unit
+        sizes = np.cumsum([len(rows) for rows in setup.by_period.values()][::-1])
+        self.periods = list(times.index[-max(2, (sizes <= MOST_ROWS).sum()) :])
+        self.shortened = len(self.periods) < len(times)
+        recent = setup.table[setup.periods.isin(self.periods)]
+        runs = self._runs([setup.by_period[at] for at in self.periods], setup.unit)
 
+        def index(parts: list[pd.DataFrame], **how: Any) -> pd.DataFrame:
+            how |= {"unit": setup.unit, "period": setup.period}
+            return pd.concat(malmquist(part, *setup.roles, **how) for part in parts)
 
-def change(setup: Setup) -> Change | None:
-    """Compute the Malmquist index under constant returns, if there are two periods."""
-    if not setup.several:
-        return None
-    times = setup.calendar.times
-    sizes = setup.periods.value_counts().reindex(times.index)
-    periods = list(times.index[-max(2, (sizes[::-1].cumsum() <= MOST_ROWS).sum()) :])
-    recent = setup.table[setup.periods.isin(periods)]
-    pairs: list[pd.DataFrame] = []
-    came: list[str] = []
-    went: list[str] = []
-    rows = dict(list(recent.groupby(setup.period, observed=True)))
-    for before, after in pairwise(rows[period] for period in periods):
-        stays = before[setup.unit].isin(after[setup.unit])
-        stayed = after[setup.unit].isin(before[setup.unit])
-        went += list(before[setup.unit][~stays])
-        came += list(after[setup.unit][~stayed])
-        # Frontiers of all comers would shift just because peers came or went.
-        pairs += [pd.concat([before[stays], after[stayed]])] if stays.any() else []
+        # The SBM jumps where a unit crosses a frontier, and so overstates even growth.
+        model = "directional" if setup.model == "directional" else "radial"
+        overall = index([recent], model=model, frontier="global")["malmquist"]
+        found = index(runs or [recent], model=model).reindex(overall.index)
+        found = found.fillna({"note": ABSENT}).assign(global_malmquist=overall)
+        if setup.model == "sbm":
+            found["sbm_malmquist"] = index(runs or [recent], model="sbm")["malmquist"]
+        self.indices = found
+        self.unsolved = found[found["malmquist"].isna() & (found["note"] != ABSENT)]
 
-    def index(parts: list[pd.DataFrame], model: str, frontier: str) -> pd.DataFrame:
-        keys: dict[str, Any] = {"unit": setup.unit, "period": setup.period}
-        return pd.concat(
-            malmquist(part, *setup.roles, **keys, model=model, frontier=frontier)
-            for part in parts
-        )
+        steps = np.log(found[PARTS].dropna()).groupby(level=1, observed=True).mean()
+        lengths = times.diff()[steps.index.tolist()].to_numpy()
+        self.rates = np.expm1(steps.div(lengths, axis=0))
+        self.rate = np.expm1(steps.sum() / (lengths.sum() or np.nan))
 
-    # The SBM jumps where a unit crosses a frontier, and so overstates even growth.
-    model = "directional" if setup.model == "directional" else "radial"
-    parts = pairs if pairs and (came or went) else [recent]
-    overall = index([recent], model, "global")["malmquist"]
-    indices = index(parts, model, "adjacent").reindex(overall.index)
-    indices = indices.fillna({"note": ABSENT}).assign(global_malmquist=overall)
-    if setup.model == "sbm":
-        indices["sbm_malmquist"] = index(parts, "sbm", "adjacent")["malmquist"]
+    def _runs(self, periods: list[pd.DataFrame], unit: str) -> list[pd.DataFrame]:
+        """Cut a panel into balanced runs of periods, and note who came and went.
 
-    steps = np.log(indices[PARTS].dropna()).groupby(level=1, observed=True).mean()
-    lengths = times.diff()[steps.index.tolist()].to_numpy()
-    return Change(
-        indices,
-        np.expm1(steps.div(lengths, axis=0)),
-        np.expm1(steps.sum() / (lengths.sum() or np.nan)),
-        setup.calendar.unit,
-        periods,
-        len(periods) < len(times),
-        list(dict.fromkeys(came)),
-        list(dict.fromkeys(went)),
-        indices[indices["malmquist"].isna() & (indices["note"] != ABSENT)],
-    )
+        Frontiers of all comers would shift just because peers came or went. Steps that
+        keep the same units share a run, so that its frontiers are each drawn once.
+        """
+        runs: list[list[pd.DataFrame]] = []
+        came, went = [], []
+        for before, after in pairwise(periods):
+            stays, stayed = (
+                before[unit].isin(after[unit]),
+                after[unit].isin(before[unit]),
+            )
+            went += list(before[unit][~stays])
+            came += list(after[unit][~stayed])
+            if runs and runs[-1][-1].index.equals(before.index[stays]):
+                runs[-1].append(after[stayed])
+            elif stays.any():
+                runs.append([before[stays], after[stayed]])
+        self.came, self.went = list(dict.fromkeys(came)), list(dict.fromkeys(went))
+        return [pd.concat(run) for run in runs]

@@ -1,91 +1,60 @@
 """Three tests of a ranking: other returns to scale, one plain ratio, one unit fewer."""
 
-from dataclasses import dataclass
-
-import numpy as np
 import pandas as pd
 
 from support.dea.influence import leave_one_out, ranks
-from support.dea.study.scored import Scored, solve
+from support.dea.study.scored import Scored
 
 SAME_STORY = 0.9  # a rank correlation from which two rankings serve alike
+NAMED = 3  # the units furthest behind that the findings name
 
 
-@dataclass(frozen=True)
 class BothReturns:
-    """The latest `scores` under "vrs" and "crs", and whose differ most, if any do."""
+    """The latest `scores` under "vrs" and "crs", and whether the last few stay low."""
 
-    scores: pd.DataFrame
-    efficient: pd.Series
-    most_moved: str | None
-    still_behind: list[str]
+    def __init__(self, scored: Scored) -> None:
+        setup = scored.setup
+        other = "crs" if setup.returns == "vrs" else "vrs"
+        again = setup.score(
+            setup.table if setup.pooled else setup.latest, returns=other
+        )
+        self.scores = pd.DataFrame({setup.returns: scored.league["score"]})
+        self.scores[other] = setup.of_latest(again.scores)
+        merit = self.scores.apply(setup.merit).clip(upper=1)
+        self.efficient, moves = (merit == 1).sum(), merit["vrs"] - merit["crs"]
+        self.most_moved = moves.idxmax() if moves.max() > 0.005 else None
+        low = (merit[other].rank() <= max(NAMED, len(merit) / 4)) & (merit[other] < 1)
+        self.still_behind = [name for name in scored.behind[:NAMED] if low[name]]
 
 
-@dataclass(frozen=True)
 class RatioCheck:
-    """The ranking by `top` ÷ `bottom` beside the model's. Ties give a NaN."""
+    """The model's ranking beside that by `top` ÷ `bottom`. Ties give a NaN.
 
-    top: str
-    bottom: str
-    agreement: float
-    disputed: pd.Series
+    These are the first good output, and the first bad output or else input.
+    """
 
-    @property
-    def agrees(self) -> bool:
-        return self.agreement > SAME_STORY
+    def __init__(self, scored: Scored) -> None:
+        setup = scored.setup
+        self.top, self.bottom = setup.outputs[0], (setup.bad_outputs or setup.inputs)[0]
+        ratio = setup.of_latest(setup.table[self.top] / setup.table[self.bottom])
+        # Ranks are taken at eight decimals, which a small ratio would not reach.
+        by_ratio = ranks(ratio.fillna(0).rank())
+        both = pd.DataFrame({"model": scored.league["rank"], "ratio": by_ratio})
+        self.agreement = both.corr("spearman").iat[0, 1]
+        self.agrees = self.agreement > SAME_STORY
+        self.disputed = both.loc[(both["model"] - both["ratio"]).abs().idxmax()]
 
 
-@dataclass(frozen=True)
 class Influence:
-    """The result of `leave_one_out`, the largest move first, and whether it was cut."""
+    """The latest period without each of its most copied units, largest move first."""
 
-    table: pd.DataFrame
-    capped: bool
-
-    @property
-    def largest_move(self) -> int:
-        return int(np.max(self.table["largest_move"].to_numpy(), initial=0))
-
-
-def under_both_returns(scored: Scored, named: int = 3) -> BothReturns:
-    """Score again under the other returns, and see if the last few stay low."""
-    setup = scored.setup
-    other = "crs" if setup.returns == "vrs" else "vrs"
-    again = solve(setup, setup.table if setup.pooled else setup.latest, other).scores
-    scores = pd.DataFrame({setup.returns: scored.league["score"]})
-    scores[other] = setup.of_latest(again)
-    merit = scores.apply(setup.merit).clip(upper=1)
-    moves = merit["vrs"] - merit["crs"]
-    lowest = merit[other].rank() <= max(named, len(merit) / 4)
-    return BothReturns(
-        scores,
-        (merit == 1).sum(),
-        moves.idxmax() if moves.max() > 0.005 else None,
-        [
-            name
-            for name in scored.behind[:named]
-            if lowest[name] and merit.at[name, other] < 1
-        ],
-    )
-
-
-def ratio_check(scored: Scored) -> RatioCheck:
-    """Rank by the first good output over the first bad output, or else input."""
-    setup = scored.setup
-    top, bottom = setup.outputs[0], (setup.bad_outputs or setup.inputs)[0]
-    ratio = setup.of_latest(setup.table[top] / setup.table[bottom]).fillna(0)
-    # Ranks are taken at eight decimals, which a small ratio would not reach.
-    both = pd.DataFrame({"model": scored.league["rank"], "ratio": ranks(ratio.rank())})
-    agreement = both.corr("spearman").iat[0, 1]
-    disputed = (both["model"] - both["ratio"]).abs().idxmax()
-    return RatioCheck(top, bottom, agreement, both.loc[disputed])
-
-
-def influence(scored: Scored) -> Influence:
-    """Leave out the most copied units in turn, against the latest period's frontier."""
-    setup = scored.setup
-    most = 30 if len(setup.latest) <= 1000 else 3  # each means scoring many again
-    units = setup.latest.set_index(setup.unit)
-    table = leave_one_out(units, *setup.roles, setup.returns, most, model=setup.model)
-    table = table.sort_values("largest_move", ascending=False, kind="stable")
-    return Influence(table, len(table) == most)
+    def __init__(self, scored: Scored) -> None:
+        setup = scored.setup
+        most = 30 if len(setup.latest) <= 1000 else 3  # each means scoring many again
+        units = setup.latest.set_index(setup.unit)
+        table = leave_one_out(
+            units, *setup.roles, setup.returns, most, model=setup.model
+        )
+        self.table = table.sort_values("largest_move", ascending=False, kind="stable")
+        self.capped = len(table) == most
+        self.largest_move = int(max(table["largest_move"], default=0))

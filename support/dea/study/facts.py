@@ -8,8 +8,7 @@ import pandas as pd
 from support.dea.influence import ranks
 from support.dea.study.change import Change
 from support.dea.study.doubts import BothReturns, Influence
-from support.dea.study.gains import Gains
-from support.dea.study.groups import Groups
+from support.dea.study.gains import Gains, Groups
 from support.dea.study.scored import Scored
 from support.dea.study.uncertainty import Intervals
 from support.findings import Outcome

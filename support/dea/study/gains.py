@@ -1,15 +1,14 @@
-"""What the units behind the frontier could save, and from whom they could learn."""
-
-from dataclasses import dataclass
+"""What units and groups behind the frontier could gain, and whom they could copy."""
 
 import pandas as pd
 
-from support.dea.study.scored import Scored
+from support.dea.checks import Variables
+from support.dea.groups import metafrontier
+from support.dea.study.scored import Scored, Setup
 
 MOST_LISTED = 8
 
 
-@dataclass(frozen=True)
 class Gains:
     """The latest period's changes to reach the frontier. A saving is negative.
 
@@ -19,36 +18,39 @@ class Gains:
     peers of the units that the report names, the weightiest first.
     """
 
-    shares: pd.DataFrame
-    amounts: pd.DataFrame
-    together: pd.DataFrame
-    teachers: dict[str, list[str]]
-    furthest: list[str]
-    focus: str
+    def __init__(self, scored: Scored) -> None:
+        setup = scored.setup
+        order = [*setup.bad_outputs, *setup.inputs, *setup.outputs]
+        now = setup.of_latest(setup.table)[order]
+        amounts = setup.of_latest(scored.result.targets)[order] - now
+        # A unit beyond the frontier keeps its amounts.
+        amounts.loc[setup.merit(scored.league["score"]) > 1] = 0
+        self.amounts, self.shares = amounts, (amounts / now).where(amounts != 0, 0)
+        self.together = pd.DataFrame({"now": now.sum(), "change": amounts.sum()})
+        self.together["share"] = amounts.sum() / now.sum()
+        self.together["most"] = amounts.fillna(0).abs().idxmax()
+        self.furthest = list(scored.behind[:MOST_LISTED])
+        self.focus = setup.focus or [*self.furthest, scored.league.index[0]][0]
+
+        self.teachers = {}
+        rows = setup.of_latest(setup.table.index.to_series())
+        for name in [*self.furthest, self.focus]:
+            own = scored.peers.index == rows[name]
+            links = scored.result.peers[own]
+            # A large peer counts for more than its weight alone would say.
+            sizes = setup.table.loc[links["peer"], setup.outputs]
+            parts = sizes.mul(links["weight"].to_numpy(), axis=0)
+            turns = (-(parts / parts.sum()).sum(axis=1)).argsort().to_numpy()
+            self.teachers[name] = list(scored.peers["peer"][own].iloc[turns].unique())
 
 
-def gains(scored: Scored) -> Gains:
-    """Set each unit beside its target. One beyond the frontier keeps its amounts."""
-    setup = scored.setup
-    order = [*setup.bad_outputs, *setup.inputs, *setup.outputs]
-    now = setup.of_latest(setup.table)[order]
-    amounts = setup.of_latest(scored.result.targets)[order] - now
-    amounts.loc[setup.merit(scored.league["score"]) > 1] = 0
-    together = pd.DataFrame({"now": now.sum(), "change": amounts.sum()})
-    together["share"] = together["change"] / together["now"]
-    together["most"] = amounts.fillna(0).abs().idxmax()
+class Groups:
+    """Each row's metafrontier, and the latest `means` by group, the laggards first."""
 
-    furthest = list(scored.behind[:MOST_LISTED])
-    focus = setup.focus or [*furthest, scored.league.index[0]][0]
-    rows = setup.of_latest(setup.table.index.to_series())
-    teachers = {}
-    for name in [*furthest, focus]:
-        own = scored.result.peers[scored.result.peers.index == rows[name]]
-        # A large peer counts for more than its weight alone would say.
-        sizes = setup.table.loc[own["peer"], setup.outputs]
-        parts = sizes.mul(own["weight"].to_numpy(), axis=0)
-        order_of = (-(parts / parts.sum()).sum(axis=1)).argsort().to_numpy()
-        peers = scored.peers["peer"][scored.peers.index == rows[name]]
-        teachers[name] = list(dict.fromkeys(peers.iloc[order_of]))
-    shares = (amounts / now).where(amounts != 0, 0)
-    return Gains(shares, amounts, together, teachers, furthest, focus)
+    def __init__(self, setup: Setup, group: str) -> None:
+        options = setup.options
+        self.rows = metafrontier(setup.table, *setup.roles, group=group, **options)
+        means = self.rows.loc[setup.latest.index].groupby(setup.latest[group]).mean()
+        self.means = means.astype({"group_size": int}).sort_values("gap_ratio")
+        few = self.means["group_size"] < Variables.of(*setup.roles).fewest_units
+        self.small = list(self.means.index[few])

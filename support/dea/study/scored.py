@@ -1,7 +1,6 @@
 """A study's table with its scores, and the latest period's league."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -9,10 +8,9 @@ import pandas as pd
 from support.dea import models
 from support.dea.influence import ranks
 from support.dea.results import Efficiency
+from support.dea.scorer import MODELS
 from support.errors import one_of
-from support.timeline import Timeline, timeline
-
-MODELS = ["sbm", "radial", "directional"]
+from support.timeline import timeline
 
 
 def kinds(model: str) -> dict[str, str]:
@@ -41,40 +39,30 @@ class Setup:
     def __post_init__(self) -> None:
         self.model = one_of("model", self.model, MODELS)
         self.returns = one_of("returns", self.returns, ["vrs", "crs"])
+        self.roles = self.inputs, self.outputs, self.bad_outputs
+        self.keys = [self.unit, self.period] if self.period else [self.unit]
+        # A table without periods is all of one.
+        self.periods = self.table.get(self.period, pd.Series(0, self.table.index))
+        self.calendar = timeline(self.periods)
+        order = self.calendar.times.index
+        rows = dict(list(self.table.groupby(self.periods, observed=True)))
+        self.by_period = {period: rows[period] for period in order}
+        self.latest, self.when = rows[order[-1]], order[-1] if self.period else None
+        self.several = len(order) > 1
         self.pooled = self.pooled and self.several
         if self.focus:
             self.focus = one_of("focus", self.focus, list(self.latest[self.unit]))
 
     @property
-    def roles(self) -> tuple[list[str], list[str], list[str]]:
-        return self.inputs, self.outputs, self.bad_outputs
+    def options(self) -> dict[str, Any]:
+        """The settings that `score` and `metafrontier` share."""
+        names = ["model", "returns", "unit", "period", "pooled"]
+        return {name: getattr(self, name) for name in names}
 
-    @property
-    def keys(self) -> list[str]:
-        return [self.unit, self.period] if self.period else [self.unit]
-
-    @cached_property
-    def periods(self) -> pd.Series:
-        """Each row's period. A table without any is all of one."""
-        return (
-            self.table[self.period] if self.period else pd.Series(0, self.table.index)
-        )
-
-    @cached_property
-    def calendar(self) -> Timeline:
-        return timeline(self.periods)
-
-    @property
-    def several(self) -> bool:
-        return len(self.calendar.times) > 1
-
-    @property
-    def when(self) -> Any:
-        return self.calendar.times.index[-1] if self.period else None
-
-    @cached_property
-    def latest(self) -> pd.DataFrame:
-        return self.table[self.periods == self.calendar.times.index[-1]]
+    def score(self, rows: pd.DataFrame, **changes: Any) -> Efficiency:
+        """Score some of the table's rows."""
+        changes["super_efficiency"] = self.super_efficiency
+        return models.score(rows, *self.roles, **self.options | changes)
 
     def of_latest(self, values: Any) -> Any:
         """Return the latest period's part of a result, by the units' names."""
@@ -85,46 +73,21 @@ class Setup:
         return 1 - scores if self.model == "directional" else scores
 
 
-@dataclass(frozen=True)
 class Scored:
-    """Every row's result, and the latest period's `league` of score and rank."""
+    """Every row's `result` (Eq. 4, for the SBM), and the latest period's `league`.
 
-    setup: Setup
-    result: Efficiency
-    league: pd.DataFrame
+    `behind` names the units behind the frontier, the furthest first. `peers` holds each
+    row's peers by name, with their period if one frontier spans several.
+    """
 
-    @property
-    def behind(self) -> pd.Index:
-        """The units behind the frontier, the furthest first."""
-        merit = self.setup.merit(self.league["score"])
-        return merit[merit < 1].sort_index().sort_values(kind="stable").index
-
-    @cached_property
-    def peers(self) -> pd.DataFrame:
-        """Each row's peers by name, with their period if one frontier spans several."""
-        names = self.setup.table[self.setup.unit]
-        if self.setup.pooled:
-            names = names + " in " + self.setup.periods.astype(str)
-        return self.result.peers.assign(peer=names[self.result.peers["peer"]].values)
-
-
-def score(setup: Setup) -> Scored:
-    """Score every row against its frontier (Eq. 4, for the SBM)."""
-    result = solve(setup, setup.table)
-    scores = setup.of_latest(result.scores)
-    league = pd.DataFrame({"score": scores, "rank": ranks(setup.merit(scores))})
-    return Scored(setup, result, league.sort_index().sort_values("rank", kind="stable"))
-
-
-def solve(setup: Setup, rows: pd.DataFrame, returns: str | None = None) -> Efficiency:
-    """Score some of the table's rows with the study's model."""
-    return models.score(
-        rows,
-        *setup.roles,
-        model=setup.model,
-        returns=returns or setup.returns,
-        super_efficiency=setup.super_efficiency,
-        unit=setup.unit,
-        period=setup.period,
-        pooled=setup.pooled,
-    )
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.result = setup, setup.score(setup.table)
+        scores = setup.of_latest(self.result.scores).sort_index()
+        merit = setup.merit(scores)
+        league = pd.DataFrame({"score": scores, "rank": ranks(merit)})
+        self.league = league.sort_values("rank", kind="stable")
+        self.behind = merit[merit < 1].sort_values(kind="stable").index
+        names, peers = setup.table[setup.unit], self.result.peers
+        if setup.pooled:
+            names = names + " in " + setup.periods.astype(str)
+        self.peers = peers.assign(peer=names[peers["peer"]].values)
