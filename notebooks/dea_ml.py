@@ -26,9 +26,9 @@
 
 # %%
 from support import page
-from support.dea import learning
-from support.dea.learning import plots, trials
+from support.dea import learning, plots
 from support.dea.learning import study as steps
+from support.dea.learning import trials
 from support.evaluation.plots import intervals
 
 # %% tags=["parameters", "hide-cell"]

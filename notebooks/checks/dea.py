@@ -33,7 +33,7 @@ import numpy as np
 import pandas as pd
 
 from support import datasets, dea, page, style
-from support.dea.learning import plots
+from support.dea import plots
 from support.errors import listing
 from support.scoring import regression_scores
 

@@ -54,6 +54,7 @@
 # 3. recognise a program with no solution, or with many.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.optimize import linprog
@@ -121,7 +122,9 @@ from support import page, style
 
 # %% tags=["slide", "hide-input"]
 def draw_region():
-    ax, wetland = style.axes(), np.array([0, 30])
+    # Fixed margins spare each frame the search for a layout.
+    ax = plt.figure(layout="none").add_axes((0.1, 0.14, 0.88, 0.84))
+    wetland = np.array([0, 30])
     ax.plot(wetland, (80 - 2 * wetland) / 4, label="phosphorus")
     ax.plot(wetland, (900 - 60 * wetland) / 20, "--", label="nitrogen")
     ax.plot(wetland, 30 - wetland, "-.", label="land")

@@ -54,6 +54,7 @@
 # based on: total emissions, emissions a head, or emissions a dollar.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.optimize import linprog
@@ -89,7 +90,9 @@ page.table(
 
 # %% tags=["slide", "hide-input", "cover"]
 def draw_towns(towns):
-    ax = plots.frontier(towns, "energy", "gdp")
+    # Fixed margins spare each frame the search for a layout.
+    ax = plt.figure(layout="none").add_axes((0.1, 0.14, 0.88, 0.77))
+    plots.frontier(towns, "energy", "gdp", ax)
     ax.set(xlabel="Energy (GWh)", ylabel="GDP (million $)")
     ax.set(xticks=range(10), yticks=range(14))
     ax.set_xticks(np.arange(0.5, 9.5), minor=True)

@@ -53,6 +53,7 @@
 # Leave that standing until town D has been worked.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -88,7 +89,8 @@ page.table(
 
 # %% tags=["slide", "hide-input"]
 def draw_years(towns):
-    ax = style.axes(None)
+    # Fixed margins spare each frame the search for a layout.
+    ax = plt.figure(layout="none").add_axes((0.1, 0.14, 0.88, 0.77))
     for year, look in [(2006, "C1s--"), (2016, "C0o-")]:
         rows = towns[towns["year"] == year]
         best = (rows["gdp"] / rows["energy"]).max()

@@ -63,8 +63,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from support import datasets, dea, page, style
-from support.dea import learning
-from support.dea.learning import plots
+from support.dea import learning, plots
 from support.evaluation.plots import intervals
 from support.scoring import mean_interval, regression_scores
 
@@ -205,7 +204,9 @@ yardsticks(6).round(2)
 
 # %% tags=["slide", "hide-input"]
 def draw_towns(energy):
-    figure = plt.figure(figsize=(style.WIDTH, 3))
+    # Fixed margins spare each frame the search for a layout.
+    figure = plt.figure(figsize=(style.WIDTH, 3), layout="none")
+    figure.subplots_adjust(0.1, 0.17, 0.99, 0.89, wspace=0.06)
     panels = figure.subplots(1, 3, sharey=True)
     for at, (name, bars) in enumerate(yardsticks(energy).items()):
         ax = panels[at]

@@ -8,9 +8,9 @@ from joblib import parallel_config
 from support import datasets
 from support.dea import sbm
 from support.dea.learning import EXACT, LAST, MODELS, Panel, compare
-from support.dea.learning.plots import amounts_and_ratios
 from support.dea.learning.study import League, score_new
 from support.dea.learning.trials import MEAN, MODEL, Trial, trial, turnover
+from support.dea.plots import amounts_and_ratios
 from support.errors import InputError
 from support.page.text import plain
 from support.tables import open_study
@@ -26,9 +26,16 @@ def one_process():
 
 
 @pytest.fixture
-def run(run_study, roles):
+def run_in_full(run_study, roles):
     usual = {"unit": "farm", "period": "year", "grid": "quick", "models": [LINE]}
     return lambda data, **given: run_study("dea_ml", data=data, **usual | roles | given)
+
+
+@pytest.fixture
+def run(run_in_full, monkeypatch):
+    """Run the study without rendering its figures, where only its words matter."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    return run_in_full
 
 
 def lurching():
@@ -209,9 +216,9 @@ def test_the_report_says_who_came_and_went_and_what_that_did(run, panel_of, farm
     assert turnover(panel_of(farms)) == []
 
 
-def test_a_panel_with_other_units_in_every_period_runs(run, farms):
+def test_a_panel_with_other_units_in_every_period_runs(run_in_full, farms):
     farms["farm"] += " of " + farms["year"].astype(str)
-    done = run(farms, new_data=farms.tail(2))
+    done = run_in_full(farms, new_data=farms.tail(2))
     assert "None stayed" in done.answer and "could not test on known" in done.text
     assert done.scored["score"].notna().all()
 
