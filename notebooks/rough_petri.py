@@ -65,7 +65,8 @@ seed: int = 0  # deals the folds and seeds the other methods
 
 # %% tags=["inputs"]
 study, words = page.begin("rough_petri", globals())
-setup = steps.prepare(study, levels, cuts, nutrient_unit, new_data, seed)
+classes = steps.classes(study, levels, cuts)
+setup = steps.Setup(study, classes, nutrient_unit, new_data, seed)
 page.study(study)
 page.say(words.classes(setup))
 
@@ -80,7 +81,7 @@ page.say(words.classes(setup))
 model = RoughPetriClassifier(
     alpha, max_intervals, min_confidence, min_support, max_rules, seed
 )
-learnt = steps.learn(model, setup)
+learnt = steps.Learnt(model, setup)
 page.say(words.whole_card(learnt))
 
 # %% [markdown]
@@ -109,7 +110,7 @@ for name in learnt.drawn:
 # that lead to it hold. The file net.pnml holds the whole net, for Petri net editors.
 
 # %%
-row, part, marked, firing = steps.example(learnt)
+row, part, marked, firing = learnt.example()
 page.figure(
     plots.petri_net(part, marked, firing, names=words.names),
     words.net(learnt, row, part),
@@ -124,7 +125,7 @@ page.figure(
 # seeing its test rows.
 
 # %%
-tested = steps.validate(learnt)
+tested = steps.Tested(model, setup)
 page.say(words.errors(tested, setup))
 
 # %% [markdown]
@@ -175,7 +176,7 @@ page.say(words.new_rows(learnt))
 facts = steps.Facts(learnt, tested)
 page.findings(words, facts)
 net = {"net.pnml": to_pnml(model.net_)}
-study.save(output_dir, files=net, **steps.tables(facts))
+study.save(output_dir, files=net, **steps.tables(learnt, tested))
 
 # %% [markdown] tags=["method"]
 # ## The method

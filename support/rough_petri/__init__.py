@@ -1,8 +1,7 @@
 """Rough-set rules run as a Petri net (Yan and others, 2016)."""
 
-from support.rough_petri.chimerge import ChiMerge
+from support.rough_petri.chimerge import ChiMerge, chi_square
 from support.rough_petri.classifier import RoughPetriClassifier
-from support.rough_petri.merging import chi_square
 from support.rough_petri.net import PetriNet
 from support.rough_petri.pnml import to_pnml
 from support.rough_petri.reduction import (

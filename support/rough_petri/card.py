@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from support.rough_petri.facts import Fact
-from support.rough_petri.rules import assurance, bits
+from support.rough_petri.rules import assurance, bits, rule_scores
 
 MOST_MINIMAL = 200  # only the best supported minimal rules compete for a card
 MOST_A_CLASS = 150  # and the surest of their simpler forms
@@ -38,9 +38,9 @@ class Rows:
         """Return the rows that meet all of a rule's conditions."""
         rows = self.all
         for fact in rule[0]:
-            if fact not in self.facts:
-                self.facts[fact] = bits(fact.holds(self.levels[fact.column]))
-            rows &= self.facts[fact]
+            if (met := self.facts.get(fact)) is None:
+                met = self.facts[fact] = bits(fact.holds(self.levels[fact.column]))
+            rows &= met
         return rows
 
     def follow(self, card: Card) -> tuple[int, int]:
@@ -50,6 +50,12 @@ class Rows:
             decided = self.meeting(rule) & left
             left, right = left ^ decided, right | decided & self.members[rule[1]]
         return self.all ^ left, right | left & self.members[card.default]
+
+    def scores(self, card: Card) -> dict[str, float]:
+        """Return a card's length, and its `rule_scores` on these rows."""
+        covered, right = self.follow(card)
+        counts = self.count, covered.bit_count(), (right & covered).bit_count()
+        return {"rules": len(card.rules)} | rule_scores(*counts)
 
     def card(self, rules: list[Rule], support: int, confidence: float) -> Card:
         """Keep the rules that are good enough on the rows that earlier ones leave."""
@@ -69,17 +75,12 @@ class Rows:
 
         A simpler form keeps one or two conditions, and may open an interval at one end.
         """
-        parts = dict.fromkeys(
-            (part, kind)
-            for tests, kind in minimal
-            for size in (1, 2)
-            for part in combinations(tests, size)
-        )
-        opened = [
-            (form, kind)
-            for part, kind in parts
-            for form in product(*(wider.get(fact, [fact]) for fact in part))
-        ]
+        parts, opened = [], []
+        for (tests, kind), size in product(minimal, (1, 2)):
+            parts += [(part, kind) for part in combinations(tests, size)]
+        for part, kind in dict.fromkeys(parts):
+            forms = product(*(wider.get(fact, [fact]) for fact in part))
+            opened += [(form, kind) for form in forms]
         counts = {}
         for rule in dict.fromkeys([*opened, *parts, *minimal]):
             rows = self.meeting(rule)
@@ -103,11 +104,13 @@ class Rows:
         """
         met = list(map(self.meeting, ranked))
         hits = [m & self.members[rule[1]] for m, rule in zip(met, ranked, strict=True)]
+        columns = [columns_of([rule]) for rule in ranked]
         card = self.card([], support, confidence)
         cards, chosen, tried = [card], set[int](), set[int]()
         while len(card.rules) < most:
             covered, right = self.follow(card)
-            left, rest, gains, closing = self.all, self.all ^ covered, {}, {}
+            left, rest, gains, closing = self.all, self.all ^ covered, {}, []
+            used, usual = columns_of(card.rules), rest & self.members[card.default]
             for at, rows in enumerate(met):
                 if at in chosen:
                     left &= ~rows
@@ -115,16 +118,12 @@ class Rows:
                     decided = rows & left
                     if won / decided.bit_count() >= confidence and at not in tried:
                         gains[at] = won - (decided & right).bit_count()
-                    if ranked[at][1] == card.default:
-                        won = (hits[at] & rest).bit_count()
-                        if won and won / (rows & rest).bit_count() >= confidence:
-                            closing[ranked[at]] = won
-            # The last rule changes no verdict, so it is not worth another measurement.
-            used = columns_of(card.rules)
-            last = sorted(
-                closing, key=lambda r: (len(columns_of([r]) - used), -closing[r])
-            )
-            closed = self.card([*card.rules, *last[:1]], support, confidence)
+                    won = (hits[at] & usual).bit_count()
+                    if won and won / (rows & rest).bit_count() >= confidence:
+                        # It changes no verdict, so it is not worth another measurement.
+                        closing.append((len(columns[at] - used), -won, at))
+            last = [ranked[min(closing)[-1]]] if closing else []
+            closed = self.card([*card.rules, *last], support, confidence)
             cards.append(closed._replace(default=card.default))
             if max(gains.values(), default=0) <= 0:
                 return cards
@@ -152,8 +151,5 @@ def shortest_as_good(right: dict[int, int]) -> int:
     on which two cards differ count, so a sure rule for a rare class is worth its place.
     """
     best = max(right.values(), key=int.bit_count)
-    return min(
-        length
-        for length, rows in right.items()
-        if best.bit_count() - rows.bit_count() <= (best ^ rows).bit_count() ** 0.5 / 2
-    )
+    lost = {n: best.bit_count() - rows.bit_count() for n, rows in right.items()}
+    return min(n for n in right if lost[n] <= (best ^ right[n]).bit_count() ** 0.5 / 2)

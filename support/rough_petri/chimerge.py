@@ -1,5 +1,8 @@
 """ChiMerge: cut a measurement into intervals within which the classes mix alike."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,7 +15,53 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from support.errors import InputError
-from support.rough_petri.merging import Merger
+
+ABSENT = 0.2  # a class in neither interval: the paper expects 0.1 of it in each
+STEPS = 1e9  # χ² is counted in whole billionths, so that equal values tie
+THIN = 10**18  # taken off χ² where an interval has too few rows, so it merges first
+CLEAR = 0.7  # χ² over the rows of two intervals, which is 1 if they share no class
+
+
+def chi_square(left: Sequence[int], right: Sequence[int]) -> float:
+    """Return χ² (Eq. 1–5) for two intervals, given each one's count of every class.
+
+    >>> chi_square([2, 0], [0, 2]), chi_square([1, 1], [3, 3])
+    (4.0, 0.0)
+    """
+    packer = _Packer(len(left), int(sum(left) + sum(right)), least=1)
+    return packer.score(*packer.pack(np.array([left, right]))) / STEPS
+
+
+class _Packer:
+    """Holds an interval's counts as the digits of one integer, in a base above `rows`.
+
+    Merging is then one addition, and the χ² of a pair met before is quick to look up.
+    """
+
+    def __init__(self, kinds: int, rows: int, least: int) -> None:
+        self.least, width = least, (rows + 1).bit_length()
+        self.digit, self.shifts = 2**width - 1, list(range(0, width * kinds, width))
+        self.whole = np.int64 if width * kinds < 64 else object
+        self.remembered = lru_cache(2**16)(self.score)
+
+    def pack(self, table: np.ndarray) -> list[int]:
+        """Turn each row of counts into one integer."""
+        return (table @ np.array([1 << at for at in self.shifts], self.whole)).tolist()
+
+    def score(self, left: int, right: int) -> int:
+        """Return χ² times `STEPS`, less `THIN` if an interval has too few rows."""
+        digit, gaps, absent = self.digit, 0.0, 0.0
+        n_left, n_right = left % digit, right % digit  # the sums of their digits
+        for shift in self.shifts:
+            a, b = left >> shift & digit, right >> shift & digit
+            if a or b:
+                # The class's two terms (A - E)² / E, over their common denominator.
+                gap = a * n_right - b * n_left
+                gaps += gap * gap / (a + b)
+            else:
+                absent += ABSENT
+        score = int((gaps / (n_left * n_right) + absent) * STEPS + 0.5)
+        return score - THIN if n_left < self.least or n_right < self.least else score
 
 
 class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -76,8 +125,8 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_classification_targets(y)
         names, classes = np.unique(y, return_inverse=True)
         self.threshold_ = chdtri(max(len(names) - 1, 1), self.alpha)
-        merger = Merger(len(names), len(values), self.min_rows)
-        self.cuts_ = [self._cuts(column, classes, merger) for column in values.T]
+        packer = _Packer(len(names), len(values), self.min_rows)
+        self.cuts_ = [self._cuts(column, classes, packer) for column in values.T]
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -92,22 +141,53 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         numbers[np.isnan(values)] = -1
         return numbers
 
-    def _cuts(
-        self, column: np.ndarray, classes: np.ndarray, merger: Merger
-    ) -> np.ndarray:
-        known, kinds = ~np.isnan(column), len(merger.shifts)
+    def _cuts(self, column: np.ndarray, y: np.ndarray, packer: _Packer) -> np.ndarray:
+        known, kinds = ~np.isnan(column), len(packer.shifts)
         values, places = np.unique(column[known], return_inverse=True)
         starts = np.arange(len(values))
         if len(values) > 2:
-            cells = places * kinds + classes[known]
-            counts = np.bincount(cells, minlength=len(values) * kinds)
             if self.start_intervals and len(values) > self.start_intervals:
                 shares = np.arange(self.start_intervals) / self.start_intervals
                 starts = np.unique(np.sort(places)[(shares * len(places)).astype(int)])
-            counts = np.add.reduceat(counts.reshape(-1, kinds), starts)
-            most = self.max_intervals or len(starts)
-            starts = starts[merger.merge(counts, self.threshold_, most, self.soft_cap)]
+            cells = np.bincount(places * kinds + y[known], None, len(values) * kinds)
+            table = np.add.reduceat(cells.reshape(-1, kinds), starts)
+            starts = starts[self._merge(table, packer)]
         return np.array([_round_cut(values[at - 1], values[at]) for at in starts[1:]])
+
+    def _merge(self, table: np.ndarray, packer: _Packer) -> np.ndarray:
+        """Return the rows of `table` (intervals × classes) that still start one."""
+        most, threshold = self.max_intervals or len(table), self.threshold_
+        starts = np.flatnonzero(np.diff(table.argmax(axis=1), prepend=-1))
+        # If no interval is mixed, neighbours of one class have the lowest χ² of all.
+        runs_merge = ABSENT * (table.shape[1] - 1) <= threshold or len(starts) >= most
+        if not (runs_merge and np.count_nonzero(table) == len(table)):
+            starts = np.arange(len(table))
+        counts = packer.pack(np.add.reduceat(table, starts))
+        score, end = packer.remembered, len(counts)
+        before, after = list(range(-1, end)), list(range(1, end + 1))
+        # A pair's key sorts by χ², and then by position.
+        queue = [score(counts[at], counts[at + 1]) * end + at for at in range(end - 1)]
+        keys, significant = [*queue, -1], (round(threshold * STEPS) + 1) * end
+        heapify(queue)
+        for remaining in range(end, 1, -1):
+            while (key := heappop(queue)) != keys[left := key % end]:
+                pass  # an earlier merge has changed this pair
+            previous, right = before[left], after[left]
+            merged = counts[left] + counts[right]
+            if key >= significant:
+                clear = key // end >= CLEAR * STEPS * (merged % packer.digit)
+                if remaining <= most or self.soft_cap and clear:
+                    break
+            following = after[left] = after[right]
+            counts[left], counts[right], before[following] = merged, 0, left
+            keys[left] = keys[right] = -1
+            if previous >= 0:
+                key = keys[previous] = score(counts[previous], merged) * end + previous
+                heappush(queue, key)
+            if following < end:
+                key = keys[left] = score(merged, counts[following]) * end + left
+                heappush(queue, key)
+        return starts[[at for at in range(end) if counts[at]]]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,6 @@
 """The whole RPN model: intervals, a reduct, rules, pruning and a net."""
 
+from collections.abc import Sequence
 from itertools import product
 from math import fsum
 from typing import Any, Self
@@ -20,8 +21,8 @@ from support.rough_petri.facts import Fact, FactFinder
 from support.rough_petri.folds import FOLDS
 from support.rough_petri.net import PetriNet
 from support.rough_petri.reduction import SearchTooLarge, greedy_reduct, reducts
-from support.rough_petri.rough_sets import split, uncertainty
-from support.rough_petri.rules import COLUMNS, minimal_rules, prune, rule_scores
+from support.rough_petri.rough_sets import uncertainty
+from support.rough_petri.rules import COLUMNS, minimal_rules, prune
 
 START_INTERVALS = 1000
 USUAL_INTERVALS = 4
@@ -106,7 +107,12 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         check_count("min_support", self.min_support, least=1)
         check_count("max_rules", self.max_rules, least=1)
         features = self._features(X, y=y)
-        self.classes_, classes = _classes(y, features)
+        labels = column_or_1d(y, warn=True)
+        check_consistent_length(features, labels)
+        for row in features.index[pd.isna(labels)]:
+            raise InputError(f"The class of row {row} is blank. Fill it, or drop it.")
+        check_classification_targets(labels)
+        self.classes_, classes = np.unique(labels, return_inverse=True)
         self._learn(features, classes, len(self.classes_))
         highest = max(min(len(classes), MOST_TRIAL_ROWS) // ROWS_PER_LEVEL, 1)
         self.levels_ = 2 ** np.arange(highest.bit_length())
@@ -116,14 +122,16 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         lists = [list(card.rules) for card in self._cards(self.min_support_)]
         self.cards_ = [self.known_.card(rules, *limits) for rules in lists]
         self.card_ = longest(self.cards_, length)
-        self.default_class_ = self.classes_[self.card_.default]
+        kinds = [kind for _, kind in self.card_.rules]
+        self.conclusions_ = self.classes_[[self.card_.default, *kinds]]
+        self.default_class_ = self.conclusions_[0]
         self._build_net(y)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return a class for every row."""
         markings = self.markings(X)
-        return self._conclusions(self.net_.winner(markings))
+        return self.conclusions_[self.net_.winner(markings)]
 
     def explain(self, X: ArrayLike) -> pd.DataFrame:
         """Return each row's ``predicted`` class, with the ``rule`` behind it.
@@ -136,7 +144,7 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         rules = self.rules_.reindex(numbers.to_numpy()).set_axis(numbers.index)
         return pd.DataFrame(
             {
-                "predicted": self._conclusions(numbers),
+                "predicted": self.conclusions_[numbers],
                 "rule": numbers.astype("Int64").mask(numbers == 0),
                 "because": rules["if"].astype("str").fillna("no rule applies"),
                 "confidence": rules["confidence"],
@@ -167,11 +175,11 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         `y` should be rows not used in `fit`.
         """
         rows, levels = self._rows(X, y), np.asarray(levels).tolist()
-        scores = [_scores(self._cards(level)[-1], rows) for level in levels]
+        scores = [rows.scores(self._cards(level)[-1]) for level in levels]
         return pd.DataFrame(scores, pd.Index(levels, name="level"))
 
     def length_scores(
-        self, X: ArrayLike, y: ArrayLike, lengths: list[int]
+        self, X: ArrayLike, y: ArrayLike, lengths: Sequence[int]
     ) -> pd.Series:
         """Return the accuracy of the best list with at most each number of rules."""
         rows = self._rows(X, y)
@@ -188,19 +196,17 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         # A fiftieth of the rows, unless that would hide a rare class.
         least = max(HANDFUL, min(count // 50, sizes.min() // 2))
         soft = self.max_intervals == USUAL_INTERVALS
-        self.max_intervals_ = (
-            max(USUAL_INTERVALS, kinds) if soft else self.max_intervals
-        )
+        most = max(kinds, USUAL_INTERVALS) if soft else self.max_intervals
         least = min(least, count // (2 * len(sizes)))
-        merger = ChiMerge(self.alpha, self.max_intervals_, START_INTERVALS, least, soft)
+        merger = ChiMerge(self.alpha, most, START_INTERVALS, least, soft)
         self.finder_ = FactFinder(features, classes, merger)
-        self.cuts_ = self.finder_.cuts
+        self.cuts_, self.max_intervals_ = self.finder_.cuts, most
         table = self.finder_.decision_table(features)
         self.known_ = Rows(table, classes, kinds)
         table[CLASS] = classes
-        self._find_reducts(table)
-        self.unpruned_ = minimal_rules(table, CLASS, self.reduct_, self.min_confidence)
-        found = prune(self.unpruned_, 1, self.max_rules and MOST_MINIMAL)
+        self._find_reducts(table, classes)
+        found = minimal_rules(table, CLASS, self.reduct_, self.min_confidence)
+        found = prune(found, 1, self.max_rules and MOST_MINIMAL)
         tests = [tuple(conditions.values()) for conditions in found["conditions"]]
         self.ranked_ = list(zip(tests, found["decision"], strict=True))
         if self.max_rules:
@@ -224,43 +230,40 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         names = list(getattr(self, "feature_names_in_", unnamed))
         return pd.DataFrame(X).set_axis(names, axis=1)
 
-    def _find_reducts(self, table: pd.DataFrame) -> None:
+    def _find_reducts(self, table: pd.DataFrame, classes: np.ndarray) -> None:
         try:
             self.reducts_ = reducts(table, CLASS, self.min_confidence)
             self.reducts_complete_ = True
         except SearchTooLarge:
             self.reducts_ = [greedy_reduct(table, CLASS, self.min_confidence)]
             self.reducts_complete_ = False
-        names, codes, classes = split(table, CLASS)
-        doubt = {n: uncertainty(c, classes) for n, c in zip(names, codes, strict=True)}
+        columns = zip(self.finder_.facts, self.known_.levels, strict=True)
+        doubt = {name: uncertainty(n.astype(int) + 1, classes) for name, n in columns}
         best = min(self.reducts_, key=lambda r: (len(r), fsum(doubt[n] for n in r)))
-        self.reduct_ = [name for name in names if name in best]
+        self.reduct_ = [name for name in doubt if name in best]
 
     def _choose(
         self, features: pd.DataFrame, classes: np.ndarray, groups: ArrayLike | None
     ) -> tuple[int, float]:
         """Return the pruning level and the length that do best in inner folds."""
-        folds = dealt_folds(classes, groups, FOLDS, self.random_state)
+        seed, kinds, trials = self.random_state, len(self.classes_), []
+        folds = dealt_folds(classes, groups, FOLDS, seed)
         settled = self.min_support and not self.max_rules
         if settled or len(self.levels_) == 1 or len(folds) == 1:
             return self.min_support or 1, np.inf
         levels = [self.min_support] if self.min_support else self.levels_.tolist()
-        kinds, trials = len(self.classes_), []
+        merit = dict.fromkeys(levels, 0.0)
         for train, test in folds:
             if len(train) > MOST_TRIAL_ROWS:
-                train = train[
-                    stratified_sample(
-                        classes[train], MOST_TRIAL_ROWS, self.random_state
-                    )
-                ]
+                train = train[stratified_sample(classes[train], MOST_TRIAL_ROWS, seed)]
             trial = clone(self)._learn(features.iloc[train], classes[train], kinds)
             table = trial.finder_.decision_table(features.iloc[test])
             cards = {level: trial._cards(level) for level in levels}
-            trials.append((cards, Rows(table, classes[test], kinds)))
-        level = max(
-            levels,
-            key=lambda n: sum(_scores(c[n][-1], rows)["atca"] for c, rows in trials),
-        )
+            rows = Rows(table, classes[test], kinds)
+            trials.append((cards, rows))
+            for level in levels:
+                merit[level] += rows.scores(cards[level][-1])["atca"]
+        level = max(levels, key=merit.__getitem__)
         if not self.max_rules:
             return level, np.inf
         most = max(len(card.rules) for cards, _ in trials for card in cards[level])
@@ -285,26 +288,7 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         numbers = pd.RangeIndex(1, len(rules) + 1, name="rule")
         self.rules_ = pd.DataFrame(rules, numbers, ["if", "then", *COLUMNS[2:]])
 
-    def _conclusions(self, numbers: pd.Series) -> np.ndarray:
-        choices = [self.default_class_, *self.rules_["then"]]
-        return np.array(choices, dtype=self.classes_.dtype)[numbers]
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
-
-
-def _scores(card: Card, rows: Rows) -> dict[str, float]:
-    covered, right = rows.follow(card)
-    counts = rows.count, covered.bit_count(), (right & covered).bit_count()
-    return {"rules": len(card.rules)} | rule_scores(*counts)
-
-
-def _classes(y: Any, features: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    labels = column_or_1d(y, warn=True)
-    check_consistent_length(features, labels)
-    for row in features.index[pd.isna(labels)]:
-        raise InputError(f"The class of row {row} is blank. Fill it or leave it out.")
-    check_classification_targets(labels)
-    return np.unique(labels, return_inverse=True)

@@ -1,7 +1,7 @@
 """Turn a user's columns into facts that rules can test, such as "depth < 2.5"."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -45,26 +45,22 @@ class FactFinder:
     ) -> None:
         table = numbers_and_text(table)
         self.numbers = list(table.select_dtypes("number"))
-        self.categories = {
-            name: _categories(table[name]) for name in table.drop(columns=self.numbers)
-        }
+        self.categories = {n: _sorted(table[n]) for n in table if n not in self.numbers}
         self.merger, self.cuts = merger, {}
         if self.numbers:
             merger.fit(as_numbers(table, self.numbers, blanks=True), classes)
             self.cuts = dict(zip(self.numbers, merger.cuts_, strict=True))
-        self.facts = {
-            name: [Fact(at, n, n, words) for n, words in enumerate(self._words(name))]
-            for at, name in enumerate(table)
-        }
-        # Each inner interval, opened downwards and opened upwards.
-        self.wider: dict[Fact, list[Fact]] = {}
-        for name, cuts in self.cuts.items():
-            ends = pairwise(map(_short, cuts))
-            for fact, (low, high) in zip(self.facts[name][1:-1], ends, strict=True):
-                self.wider[fact] = [
-                    Fact(fact.column, 0, fact.last, f"{name} < {high}"),
-                    Fact(fact.column, fact.level, len(cuts), f"{name} ≥ {low}"),
-                ]
+        self.facts: dict[str, list[Fact]] = {}
+        self.wider: dict[Fact, list[Fact]] = {}  # inner intervals, opened at each end
+        for at, name in enumerate(table):
+            if name in self.categories:
+                kinds = enumerate(self.categories[name])
+                self.facts[name] = [Fact(at, n, n, f"{name} is {k}") for n, k in kinds]
+                continue
+            top, span = len(self.cuts[name]), partial(_span, at, name, self.cuts[name])
+            self.facts[name] = [span(n, n) for n in range(top + 1)]
+            for n in range(1, top):
+                self.wider[span(n, n)] = [span(0, n), span(n, top)]
 
     def decision_table(self, table: pd.DataFrame) -> pd.DataFrame:
         """Replace each cell by the fact that holds in it. A new category is blank."""
@@ -81,21 +77,18 @@ class FactFinder:
         }
         return pd.DataFrame(columns, table.index)
 
-    def _words(self, name: str) -> list[str]:
-        if name in self.categories:
-            return [f"{name} is {category}" for category in self.categories[name]]
-        cuts = list(map(_short, self.cuts[name]))
-        if not cuts:
-            return [f"{name} is measured"]
-        inner = [f"{low} ≤ {name} < {high}" for low, high in pairwise(cuts)]
-        return [f"{name} < {cuts[0]}", *inner, f"{name} ≥ {cuts[-1]}"]
+
+def _span(column: int, name: str, cuts: np.ndarray, first: int, last: int) -> Fact:
+    """Return the fact that a number lies in the intervals from `first` to `last`."""
+    ends = [str(cut).removesuffix(".0") for cut in cuts]
+    if last < len(cuts):
+        words = (f"{ends[first - 1]} ≤ " if first else "") + f"{name} < {ends[last]}"
+    else:
+        words = f"{name} ≥ {ends[first - 1]}" if first else f"{name} is measured"
+    return Fact(column, first, last, words)
 
 
-def _short(cut: float) -> str:
-    return str(cut).removesuffix(".0")
-
-
-def _categories(column: pd.Series) -> pd.Index:
+def _sorted(column: pd.Series) -> pd.Index:
     found = pd.Index(column.dropna().unique()).sort_values()
     if len(found) > MOST_CATEGORIES:
         raise InputError(

@@ -89,26 +89,22 @@ class IndexClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, classes = np.unique(y, return_inverse=True)
         counts = np.zeros((len(BANDS["TLI"]) + 2, len(self.classes_)))
         np.add.at(counts, (self._bands(X), classes), 1)
-        self._check_unit(X)
         counts[~counts.any(axis=1)] = counts.sum(axis=0)
         self.names_ = self.classes_[counts.argmax(axis=1)]
-        return self
-
-    def predict(self, X: pd.DataFrame) -> np.ndarray:
-        """Return the name of each row's band."""
-        return self.names_[self._bands(X)]
-
-    def _check_unit(self, X: pd.DataFrame) -> None:
         for measure, name in self.columns.items():
             low, high = USUAL_MEDIANS.get(measure, (-np.inf, np.inf))
-            median = X[name][X[name] > 0].median()
-            milligrams = median * _factor(self.nutrient_unit)
-            if milligrams < low or milligrams > high:
+            median, factor = X[name][X[name] > 0].median(), _factor(self.nutrient_unit)
+            if median * factor < low or median * factor > high:
                 raise InputError(
                     f"Column {name!r} has a median of {median:.3g}, which is unlikely "
                     f"for {measure} in {self.nutrient_unit}. Set nutrient_unit to ug/L "
                     f"or mg/L, or leave {measure} unset."
                 )
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        """Return the name of each row's band."""
+        return self.names_[self._bands(X)]
 
     def _bands(self, X: pd.DataFrame) -> np.ndarray:
         values = trophic_index(X, self.columns, self.index, self.nutrient_unit)

@@ -68,35 +68,26 @@ class PetriNet:
 
     def matrices(self) -> dict[str, pd.DataFrame]:
         """Return the five matrices of Definitions 13–17, under the paper's names."""
-        incidence = {
-            "IIM": self.inputs,
-            "OIM": self.outputs,
-            "CIIM": self.conjunctive,
-            "DIIM": self.disjunctive,
-        }
+        arcs = self.inputs, self.outputs, self.conjunctive, self.disjunctive
         return {
             name: pd.DataFrame(matrix, self.places, self.transitions, dtype=int)
-            for name, matrix in incidence.items()
+            for name, matrix in zip(["IIM", "OIM", "CIIM", "DIIM"], arcs, strict=True)
         } | {"DAM": pd.DataFrame(self.adjacency, self.places, self.places, dtype=int)}
 
     def fire(self, markings: pd.DataFrame) -> pd.DataFrame:
         """Repeat Eq. 17 until nothing changes, and return the final markings."""
-        final = np.empty((len(self.places), len(markings)), dtype=bool)
-        for rows, tokens in self._blocks(markings):
-            *_, final[:, rows] = self._steps(tokens)
+        final = np.hstack([self._steps(block)[-1] for block in self._blocks(markings)])
         return pd.DataFrame(final.T, markings.index, self.places, copy=False)
 
     def trace(self, marked: Iterable[Hashable]) -> pd.DataFrame:
         """Return the marking after each step, given the places that start marked."""
         start = pd.DataFrame([dict.fromkeys(marked, True)])
-        steps = np.hstack(list(self._steps(next(self._blocks(start))[1])))
+        steps = np.hstack(self._steps(next(self._blocks(start))))
         return pd.DataFrame(steps.T, columns=self.places).rename_axis("step")
 
     def enabled(self, markings: pd.DataFrame) -> pd.DataFrame:
         """Return which transitions have a token in every input: rows × transitions."""
-        ready = np.empty((len(self.transitions), len(markings)), dtype=bool)
-        for rows, tokens in self._blocks(markings):
-            ready[:, rows] = _every(self.inputs.T, tokens)
+        ready = np.hstack([_every(self.inputs.T, b) for b in self._blocks(markings)])
         return pd.DataFrame(ready.T, markings.index, self.transitions)
 
     def winner(self, markings: pd.DataFrame) -> pd.Series:
@@ -105,50 +96,67 @@ class PetriNet:
         Only transitions into a final place, which no rule reads, compete. The result
         counts from 1, with 0 where none of them fires.
         """
-        numbers = np.zeros(len(markings), dtype=int)
-        final = ~self.inputs.any(axis=1)
-        rivals = np.flatnonzero(self.outputs[final].any(axis=0))
-        for rows, tokens in self._blocks(markings) if len(rivals) else ():
-            *_, last = self._steps(tokens)
-            fired = _every(self.inputs.T[rivals], last)
-            numbers[rows] = (rivals[fired.argmax(axis=0)] + 1) * fired.any(axis=0)
-        return pd.Series(numbers, markings.index, name="transition")
+        final, numbers = ~self.inputs.any(axis=1), []
+        rivals = self.inputs & self.outputs[final].any(axis=0)
+        for block in self._blocks(markings):
+            fired = _every(rivals.T, self._steps(block)[-1])
+            numbers.append(np.vstack([~fired.any(axis=0), fired]).argmax(axis=0))
+        return pd.Series(np.hstack(numbers), markings.index, name="transition")
 
-    def _steps(self, tokens: np.ndarray) -> Iterator[np.ndarray]:
-        """Yield H (places × rows) and each new H that Eq. 17 makes of it."""
-        while True:
-            yield tokens
+    def _steps(self, tokens: np.ndarray) -> list[np.ndarray]:
+        """Return H (places × rows) and each new H that Eq. 17 makes of it."""
+        steps: list[np.ndarray] = []
+        while not (steps and np.array_equal(tokens, steps[-1])):
+            steps.append(tokens)
             joint = _some(self.outputs, _every(self.conjunctive.T, tokens))
-            later = tokens | _some(self.adjacency, tokens) | joint
-            if np.array_equal(later, tokens):
-                return
-            tokens = later
+            tokens = tokens | _some(self.adjacency, tokens) | joint
+        return steps
 
-    def _blocks(self, markings: pd.DataFrame) -> Iterator[tuple[slice, np.ndarray]]:
+    def _blocks(self, markings: pd.DataFrame) -> Iterator[np.ndarray]:
         places = self.places.get_indexer(markings.columns)
         for name in markings.columns[places < 0]:
             hint = suggestion(name, self.places)
             raise InputError(f"The net has no place {name!r}. {hint}")
         given = markings.to_numpy(na_value=False).astype(bool, copy=False).T
         step = max(256, CELLS_AT_ONCE // max(*self.inputs.shape, 1))
-        for start in range(0, len(markings), step):
-            rows = slice(start, min(start + step, len(markings)))
-            tokens = np.zeros((len(self.places), rows.stop - start), dtype=bool)
-            tokens[places] = given[:, rows]
-            yield rows, tokens
+        for block in np.hsplit(given, range(step, len(markings), step)):
+            tokens = np.zeros((len(self.places), block.shape[1]), dtype=bool)
+            tokens[places] = block
+            yield tokens
+
+
+def layout(net: PetriNet) -> tuple[np.ndarray, np.ndarray]:
+    """Return (column, height from 0 to 1) of each place and of each transition.
+
+    Tokens flow from left to right, through places in the even columns. Each column
+    keeps the net's order, so the rule that wins a conflict stands above its rivals.
+    """
+    places = np.zeros(len(net.places), dtype=int)
+    transitions = np.ones(len(net.transitions), dtype=int)
+    for _ in net.places:  # enough rounds for any net without a cycle
+        transitions = (net.inputs * places[:, None]).max(axis=0) + 1
+        deeper = (net.outputs * (transitions + 1)).max(axis=1, initial=0)
+        if np.array_equal(deeper, places):
+            break
+        places = deeper
+    # A given fact stands just before the first rule that reads it.
+    for at in np.flatnonzero(~net.outputs.any(axis=1) & net.inputs.any(axis=1)):
+        places[at] = transitions[net.inputs[at]].min() - 1
+    return _spread(places), _spread(transitions)
+
+
+def _spread(columns: np.ndarray) -> np.ndarray:
+    above = pd.Series(columns).groupby(columns).cumcount()
+    return np.column_stack([columns, (above + 0.5) / np.bincount(columns)[columns]])
 
 
 def _some(matrix: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     """⊗ (Eq. 19): does a row of the matrix meet any token?"""
-    return _count(matrix, tokens) > 0
+    # NumPy multiplies floats far faster than integers, and small counts stay exact.
+    return matrix.astype(np.float32) @ tokens.astype(np.float32) > 0
 
 
 def _every(matrix: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     """⊙ (Eq. 20): does a row meet all the tokens that it asks for, and ask for any?"""
     asked = matrix.sum(axis=1, keepdims=True, dtype=np.float32)
-    return _count(matrix, tokens) >= np.maximum(asked, 1)
-
-
-def _count(matrix: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-    # NumPy multiplies floats far faster than integers, and small counts stay exact.
-    return matrix.astype(np.float32) @ tokens.astype(np.float32)
+    return matrix.astype(np.float32) @ tokens.astype(np.float32) >= np.maximum(asked, 1)

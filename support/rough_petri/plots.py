@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import PercentFormatter
 
 from support import style
 from support.evaluation import plots as shared
-from support.rough_petri.layout import layout
-from support.rough_petri.net import PetriNet
+from support.rough_petri.net import PetriNet, layout
 from support.rough_petri.rough_sets import approximations
 
 MOST_POINTS = 1000
 MOST_CLASSES = 8
+SHADES: list[dict] = [
+    {"label": "lower approximation", "fc": style.SKY},
+    {"label": "boundary", "fc": "#E2F1FB", "hatch": "//"},
+    {"label": "outside", "fc": "white"},
+]
 
 
 def intervals(
@@ -55,18 +58,11 @@ def boxes(
     """Draw a few rows in the boxes of two attributes, shaded for one class."""
     ax = style.axes(ax, height=3.6)
     regions = approximations(table, decision, attributes).loc[target]
-    shades = {
-        "lower approximation": (style.SKY, ""),
-        "boundary": ("#E2F1FB", "//"),
-        "outside": ("white", ""),
-    }
     across, up = (list(table[name].unique()) for name in attributes)
     for (x, y), rows in table.groupby(list(attributes)):
         left, bottom, first = across.index(x), up.index(y), rows.index[0]
         outside = (first not in regions["lower"]) + (first not in regions["upper"])
-        colour, hatch = list(shades.values())[outside]
-        box = Rectangle((left, bottom), 1, 1, fc=colour, ec=style.GREY, hatch=hatch)
-        ax.add_patch(box)
+        ax.add_patch(Rectangle((left, bottom), 1, 1, ec=style.GREY, **SHADES[outside]))
         for at, (name, kind) in enumerate(rows[decision].items(), start=1):
             fill, ink = ("black", "white") if kind == target else ("white", "black")
             spot = left + at / (len(rows) + 1), bottom + 0.5
@@ -76,10 +72,7 @@ def boxes(
     ax.set_yticks(np.arange(len(up)) + 0.5, up)
     ax.set(xlabel=attributes[0], ylabel=attributes[1])
     ax.set(xlim=(0, len(across)), ylim=(0, len(up)))
-    keys = [
-        Patch(fc=colour, ec=style.GREY, hatch=hatch, label=name)
-        for name, (colour, hatch) in shades.items()
-    ]
+    keys = [Patch(ec=style.GREY, **shade) for shade in SHADES]
     ax.legend(handles=keys, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
     return ax
 
@@ -109,24 +102,19 @@ def petri_net(
         fill, ink = (style.RED, "white") if active else ("#E3E6E8", "black")
         box = {"boxstyle": "square", "fc": fill, "ec": "black"}
         ax.annotate(name, spot, color=ink, size=10, ha="center", va="center", bbox=box)
-    for at, name in enumerate(net.places):
-        spot = places[at]
+    last = places[:, 0].max()
+    beside = {last: ((13, 0), "left"), 0: ((-13, 0), "right")}
+    for spot, name in zip(places, net.places, strict=True):
         ax.plot(*spot, "o", ms=17, mfc="white", mec=style.BLUE, mew=1.6, zorder=4)
         if name in marked:
             ax.plot(*spot, "o", ms=8, color="black", zorder=5)
-        if spot[0] == 0:
-            offset, side = (-13, 0), "right"
-        elif spot[0] == places[:, 0].max():
-            offset, side = (13, 0), "left"
-        else:
-            offset, side = (0, 18), "center"
+        offset, side = beside.get(spot[0], ((0, 18), "center"))
         label = str(name)
         for long, short in (names or {}).items():
             label = label.replace(long, short)
         label = style.short(label, 34 if spot[0] == 0 else 26)
         look = {"textcoords": "offset points", "ha": side, "va": "center"}
         ax.annotate(label, spot, offset, size=10, **look)  # type: ignore[arg-type]
-    last = places[:, 0].max()
     ax.set(xlim=(-0.07 * last, 1.07 * last), ylim=(1, 0))
     ax.set_axis_off()
     return ax
@@ -141,19 +129,14 @@ def _arc(ax: Axes, start: np.ndarray, end: np.ndarray, active: bool) -> None:
 
 def pruning(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the folds' mean coverage, accuracy and ATCA at each pruning level."""
-    ax = style.axes(ax, height=3.4)
     means = scores.groupby("level").mean()
     names = {"coverage": "coverage", "accuracy": "accuracy if covered", "atca": "ATCA"}
-    for at, (column, name) in enumerate(names.items()):
-        look = style.MARKERS[at] + style.LINES[at]
-        ax.plot(means[column].to_numpy(), look, label=name, clip_on=False)
+    shown = means[list(names)].rename(columns=names).reset_index(drop=True)
+    ax = _curves(shown, "Least support, in rows (rules left)", "Held-out rows", ax)
     ticks = [f"{level}\n({rules:.0f})" for level, rules in means["rules"].items()]
-    ax.set_xticks(range(len(means)), ticks)
-    ax.set(xlabel="Least support, in rows (rules left)", ylabel="Held-out rows")
-    ax.set_ylim(0, 1)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xticks=shown.index, xticklabels=ticks, ylim=(0, 1))
+    ax.yaxis.set_major_formatter("{x:.0%}")
     ax.grid(axis="y")
-    ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1.02))
     return ax
 
 
@@ -163,30 +146,32 @@ def methods(
     """Draw each method's accuracy between its worst and best folds; mark `ours`."""
     ends = {"accuracy": "mean", "worst_fold": "low", "best_fold": "high"}
     table = 100 * scores.rename(columns=ends)
-    return shared.intervals(
-        table, "Held-out rows classed rightly (%)", marked=ours, ax=ax
-    )
+    return shared.intervals(table, "Held-out rows right (%)", marked=ours, ax=ax)
 
 
 def lengths(curves: pd.DataFrame, chosen: int, ax: Axes | None = None) -> Axes:
     """Draw the held-out accuracy of cards and of trees against their size."""
     ax = style.axes(ax, height=3.4)
-    for at, (name, curve) in enumerate(curves.items()):
-        ax.semilogx(100 * curve, style.MARKERS[at] + style.LINES[at], label=name)
     ax.axvline(chosen, color="black", lw=1, ls=":", label="our card")
-    ax.set_xticks(curves.index, curves.index)
-    ax.set(xlabel="Most rules, or leaves", ylabel="Held-out rows right (%)")
+    _curves(100 * curves, "Most rules, or leaves", "Held-out rows right (%)", ax)
+    ax.set(xscale="log", xticks=curves.index, xticklabels=curves.index)
     ax.minorticks_off()
-    ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
     return ax
 
 
 def times(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the result of `time_against_rows` on logarithmic axes."""
-    ax = style.axes(ax)
-    for at, (name, seconds) in enumerate(table.items()):
-        ax.loglog(seconds * 1000, style.MARKERS[at] + style.LINES[at], label=name)
-    ax.set(xlabel="Rows", ylabel="Time (ms)")
+    ax = _curves(1000 * table, "Rows", "Time (ms)", style.axes(ax))
+    ax.set(xscale="log", yscale="log")
     ax.grid()
-    ax.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+    return ax
+
+
+def _curves(table: pd.DataFrame, across: str, up: str, ax: Axes | None) -> Axes:
+    ax = style.axes(ax, height=3.4)
+    for at, (name, curve) in enumerate(table.items()):
+        ax.plot(curve, style.MARKERS[at] + style.LINES[at], label=name, clip_on=False)
+    ax.set(xlabel=across, ylabel=up)
+    columns = 3 if table.shape[1] < 4 else 2
+    ax.legend(ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 1.02))
     return ax

@@ -6,8 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from support.rough_petri.layout import layout
-from support.rough_petri.net import PetriNet
+from support.rough_petri.net import PetriNet, layout
 
 GRAMMAR = "http://www.pnml.org/version-2009/grammar"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -23,13 +22,16 @@ def to_pnml(net: PetriNet, marked: Iterable[Hashable] = ()) -> str:
     whole = SubElement(root, "net", id="rules", type=f"{GRAMMAR}/ptnet")
     page = SubElement(whole, "page", id="page")
     scale = [250, 70 * max(net.inputs.shape)]
-    place_spots, transition_spots = (50 + spots * scale for spots in layout(net))
     start = net.trace(marked).iloc[0]
-    for at, name in enumerate(net.places):
-        place = _node(page, "place", f"p{at + 1}", name, place_spots[at])
-        _label(place, "initialMarking", int(start.iloc[at]))
-    for at, name in enumerate(net.transitions):
-        _node(page, "transition", f"t{at + 1}", name, transition_spots[at])
+    nodes = {"place": net.places, "transition": net.transitions}
+    for kind, spots in zip(nodes, layout(net), strict=True):
+        for at, name in enumerate(nodes[kind]):
+            node = SubElement(page, kind, id=f"{kind[0]}{at + 1}")
+            _label(node, "name", name)
+            x, y = (f"{value:.0f}" for value in 50 + spots[at] * scale)
+            SubElement(SubElement(node, "graphics"), "position", x=x, y=y)
+            if kind == "place":
+                _label(node, "initialMarking", int(start.iloc[at]))
     arcs = [(f"p{p}", f"t{t}") for p, t in np.argwhere(net.inputs) + 1]
     arcs += [(f"t{t}", f"p{p}") for p, t in np.argwhere(net.outputs) + 1]
     for source, target in arcs:
@@ -37,14 +39,6 @@ def to_pnml(net: PetriNet, marked: Iterable[Hashable] = ()) -> str:
         _label(arc, "inscription", 1)
     indent(root)
     return tostring(root, encoding="utf-8", xml_declaration=True).decode()
-
-
-def _node(page: Element, kind: str, key: str, name: object, xy: np.ndarray) -> Element:
-    node = SubElement(page, kind, id=key)
-    _label(node, "name", name)
-    x, y = (f"{value:.0f}" for value in xy)
-    SubElement(SubElement(node, "graphics"), "position", x=x, y=y)
-    return node
 
 
 def _label(parent: Element, kind: str, value: object) -> None:

@@ -4,20 +4,14 @@ A set of attributes is held as a bit mask, one bit an attribute.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from support.errors import InputError
-from support.rough_petri.rough_sets import (
-    BOUNDARY,
-    number_sets,
-    refine,
-    settle,
-    significance,
-    split,
-    uncertainty,
-)
+from support.rough_petri import rough_sets
+from support.rough_petri.rough_sets import BOUNDARY, Coded, number_sets, refine, settle
 
 MOST_MATRIX_ROWS = 1000
 MOST_ATTRIBUTES = 64  # the bits in a mask
@@ -52,24 +46,23 @@ def discernibility_matrix(table: pd.DataFrame, decision: Hashable) -> pd.DataFra
             f"The matrix is written out for at most {MOST_MATRIX_ROWS:,} rows. "
             "discernibility_function and reducts do not need it."
         )
-    names, codes, classes = split(table, decision)
-    verdicts = settle(number_sets(codes), classes)
+    coded = Coded(table, decision)
     cells = np.full((len(table), len(table)), frozenset(), dtype=object)
-    for i, j in np.argwhere(verdicts[:, None] > verdicts):
-        differ = np.flatnonzero(codes[:, i] != codes[:, j])
-        cells[i, j] = cells[j, i] = frozenset(names[at] for at in differ)
+    for i, j in np.argwhere(coded.verdicts[:, None] > coded.verdicts):
+        differ = coded.codes[:, i] != coded.codes[:, j]
+        cells[i, j] = cells[j, i] = frozenset(compress(coded.names, differ))
     return pd.DataFrame(cells, table.index, table.index)
 
 
 def discernibility_function(table: pd.DataFrame, decision: Hashable) -> list[frozenset]:
     """Return the brackets of Eq. 16 after absorption. A reduct meets every one."""
-    names, codes, classes = split(table, decision)
-    return _named(_absorb(_differences(codes, classes, 1.0), _Budget()), names)
+    coded = Coded(table, decision)
+    return _named(_absorb(_differences(coded), _Budget()), coded.names)
 
 
 def core(table: pd.DataFrame, decision: Hashable) -> frozenset:
     """Return the attributes that belong to every reduct."""
-    falls = significance(table, decision)["significance"]
+    falls = rough_sets.significance(table, decision)["significance"]
     return frozenset(falls.index[falls > 0])
 
 
@@ -94,15 +87,12 @@ def reducts(
     >>> [sorted(reduct) for reduct in reducts(table, decision="state")]
     [['a', 'b'], ['b', 'c']]
     """
-    names, codes, classes = split(table, decision)
-    masks = _differences(codes, classes, min_confidence)
-    if len(names) <= MOST_TABULATED:
-        found = _tabulate(masks, len(names))
-    else:
-        found = _multiply_out(masks)
+    coded = Coded(table, decision, None, min_confidence)
+    masks, width = _differences(coded), len(coded.names)
+    found = _tabulate(masks, width) if width <= MOST_TABULATED else _multiply_out(masks)
     if len(found) > MOST_REDUCTS:
         raise SearchTooLarge(f"there are {len(found):,}")
-    return _named(found, names)
+    return _named(found, coded.names)
 
 
 def greedy_reduct(
@@ -113,24 +103,21 @@ def greedy_reduct(
     The most informative attribute is added until the positive region is whole. Then
     any attribute that has become needless is dropped.
     """
-    names, codes, classes = split(table, decision)
-    verdicts = settle(number_sets(codes), classes, min_confidence) - BOUNDARY
-    chosen: list[int] = []
-    rows, sets = np.arange(len(table)), np.zeros_like(classes)
+    coded, chosen = Coded(table, decision, None, min_confidence), list[int]()
+    codes, verdicts = coded.codes, coded.verdicts - BOUNDARY
+    rows, sets = np.arange(len(table)), np.zeros_like(verdicts)
     while (mixed := settle(sets, verdicts[rows]) == BOUNDARY).any():
         rows, sets = rows[mixed], sets[mixed]
-        left = {
-            at: uncertainty(refine(sets, codes[at, rows]), verdicts[rows])
-            for at in range(len(names))
-            if at not in chosen
-        }
-        chosen.append(min(left, key=left.__getitem__))
+        finer = (refine(sets, column[rows]) for column in codes)
+        left = np.array([rough_sets.uncertainty(s, verdicts[rows]) for s in finer])
+        left[chosen] = np.inf
+        chosen.append(int(left.argmin()))
         sets = refine(sets, codes[chosen[-1], rows])
     for at in chosen[::-1]:
         others = [other for other in chosen if other != at]
         if BOUNDARY not in settle(number_sets(codes[others]), verdicts):
             chosen = others
-    return frozenset(names[at] for at in chosen)
+    return frozenset(coded.names[at] for at in chosen)
 
 
 class _Budget:
@@ -144,23 +131,19 @@ class _Budget:
             raise SearchTooLarge
 
 
-def _differences(
-    codes: np.ndarray, classes: np.ndarray, min_confidence: float
-) -> np.ndarray:
+def _differences(coded: Coded) -> np.ndarray:
     """Return the distinct entries of the discernibility matrix, as masks."""
-    width = len(codes)
-    if width > MOST_ATTRIBUTES:
+    if (width := len(coded.names)) > MOST_ATTRIBUTES:
         raise SearchTooLarge(f"there are more than {MOST_ATTRIBUTES} attributes")
-    sets = number_sets(codes)
-    distinct = np.unique(sets, return_index=True)[1]
-    verdicts = settle(sets, classes, min_confidence)[distinct]
+    distinct = np.unique(coded.sets, return_index=True)[1]
+    verdicts = coded.verdicts[distinct]
     sizes = np.unique(verdicts, return_counts=True)[1]
     pairs = (sizes.sum() ** 2 - sizes @ sizes) // 2
     narrow = width <= MOST_TABULATED
     if pairs > (MOST_PAIRS_TABULATED if narrow else MOST_PAIRS_SORTED):
         raise SearchTooLarge(f"there are {pairs:,} pairs of rows to compare")
-    small = np.min_scalar_type(codes.max(initial=0))
-    rows = codes[:, distinct[np.argsort(verdicts)]].astype(small, order="C")
+    small = np.min_scalar_type(coded.codes.max(initial=0))
+    rows = coded.codes[:, distinct[np.argsort(verdicts)]].astype(small, order="C")
     blocks = _pair_masks(rows, sizes)
     if not narrow:
         return np.unique(np.concatenate([np.empty(0, np.uint64), *blocks]))
@@ -217,10 +200,9 @@ def _multiply_out(masks: np.ndarray) -> np.ndarray:
         products = [terms[shared != 0]]
         for bit in (1 << at for at in range(MOST_ATTRIBUTES) if bracket >> at & 1):
             longer, rivals = terms[shared == 0] | bit, terms[shared == bit]
-            budget.spend(len(terms) + len(longer) * len(rivals))
+            budget.spend(len(terms) + (len(longer) + 1000) * len(rivals) + 2000)
             for rival in rivals:
                 longer = longer[longer & rival != rival]
-            budget.spend(1000 * len(rivals))
             products.append(longer)
         terms = np.concatenate(products)
         if len(terms) > 10 * MOST_REDUCTS:

@@ -4,7 +4,7 @@ Every function takes a decision table of categories. A blank counts as one more 
 """
 
 from collections.abc import Hashable, Iterable
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,32 @@ from support.errors import InputError, suggestion
 
 Attributes = Iterable[Hashable] | None
 BOUNDARY = -1  # the verdict on rows whose look-alikes disagree about the class
+
+
+class Coded:
+    """A decision table in numbers, which is how the calculations take it.
+
+    `codes` is `names` × rows. Each row has one of the `classes`, one of the elementary
+    `sets`, and one of the `verdicts` that `settle` gives.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        decision: Hashable,
+        attributes: Attributes = None,
+        min_confidence: float = 1.0,
+    ) -> None:
+        wanted = table.columns if attributes is None else attributes
+        self.names = [name for name in wanted if name != decision]
+        codes = encode(table, [*self.names, decision])
+        for row in table.index[table[decision].isna()]:
+            raise InputError(
+                f"Column {decision!r} is blank in row {row}. Fill it, or leave it out."
+            )
+        self.codes, self.classes = codes[:-1], codes[-1]
+        self.sets = number_sets(self.codes)
+        self.verdicts = settle(self.sets, self.classes, min_confidence)
 
 
 def indiscernibility(table: pd.DataFrame, attributes: Attributes) -> pd.Series:
@@ -38,13 +64,11 @@ def approximations(
     >>> approximations(table, "bloom").loc["yes"].tolist()
     [[2], [0, 1, 2], np.float64(0.3333333333333333)]
     """
-    _, codes, classes = split(table, decision, attributes)
-    sets = number_sets(codes)
-    verdicts = settle(sets, classes)
-    rows = []
-    for kind in range(classes.max() + 1):
-        lower = table.index[verdicts == kind].tolist()
-        upper = table.index[np.isin(sets, sets[classes == kind])].tolist()
+    coded, rows = Coded(table, decision, attributes), []
+    for kind in range(coded.classes.max() + 1):
+        lower = table.index[coded.verdicts == kind].tolist()
+        touched = coded.sets[coded.classes == kind]
+        upper = table.index[np.isin(coded.sets, touched)].tolist()
         rows.append((lower, upper, len(lower) / len(upper)))
     names = pd.Index(table[decision].unique(), name=decision)
     return pd.DataFrame(rows, names, ["lower", "upper", "accuracy"])
@@ -54,8 +78,7 @@ def dependency(
     table: pd.DataFrame, decision: Hashable, attributes: Attributes = None
 ) -> float:
     """Return γ (Eq. 9): the share of rows whose class the attributes make certain."""
-    _, codes, classes = split(table, decision, attributes)
-    return _certain_share(number_sets(codes), classes)
+    return float(np.mean(Coded(table, decision, attributes).verdicts != BOUNDARY))
 
 
 def significance(table: pd.DataFrame, decision: Hashable) -> pd.DataFrame:
@@ -63,21 +86,20 @@ def significance(table: pd.DataFrame, decision: Hashable) -> pd.DataFrame:
 
     The weights are blank when no single attribute is missed.
     """
-    names, codes, classes = split(table, decision)
+    coded = Coded(table, decision)
     # Refining from both ends gives "all but one" without starting afresh each time.
-    together = np.zeros_like(classes)
-    later = list(accumulate(codes[::-1], refine, initial=together))
-    whole = _certain_share(later.pop(), classes)
-    earlier = accumulate(codes[:-1], refine, initial=together)
-    without = [_certain_share(s, classes) for s in map(refine, earlier, later[::-1])]
-    falls = whole - pd.Series(without, pd.Index(names, name="attribute"), dtype=float)
+    together = np.zeros_like(coded.classes)
+    earlier = accumulate(coded.codes[:-1], refine, initial=together)
+    later = list(accumulate(coded.codes[::-1], refine, initial=together))[-2::-1]
+    without = (settle(sets, coded.classes) for sets in map(refine, earlier, later))
+    whole, *left = (np.mean(v != BOUNDARY) for v in chain([coded.verdicts], without))
+    falls = whole - pd.Series(left, coded.names, float).rename_axis("attribute")
     return pd.DataFrame({"significance": falls, "weight": falls / falls.sum()})
 
 
 def encode(table: pd.DataFrame, names: list[Hashable]) -> np.ndarray:
     """Number each column's values from 0, giving an array of columns × rows."""
-    if table.columns.has_duplicates:
-        twice = table.columns[table.columns.duplicated()][0]
+    for twice in table.columns[table.columns.duplicated()]:
         raise InputError(f"Two columns are called {twice!r}. Rename one of them.")
     if not len(table):
         raise InputError("The table has no rows.")
@@ -87,21 +109,6 @@ def encode(table: pd.DataFrame, names: list[Hashable]) -> np.ndarray:
             raise InputError(f"There is no column {name!r}. {suggestion(name, table)}")
         codes[at] = table[name].array.factorize(use_na_sentinel=False)[0]
     return codes
-
-
-def split(
-    table: pd.DataFrame, decision: Hashable, attributes: Attributes = None
-) -> tuple[list[Hashable], np.ndarray, np.ndarray]:
-    """Return the attributes' names, their codes, and the codes of the classes."""
-    wanted = table.columns if attributes is None else attributes
-    names = [name for name in wanted if name != decision]
-    codes = encode(table, [*names, decision])
-    if (blank := table[decision].isna().to_numpy()).any():
-        raise InputError(
-            f"Column {decision!r} is blank in row {table.index[blank][0]}. "
-            "Give the row a class, or leave it out."
-        )
-    return names, codes[:-1], codes[-1]
 
 
 def refine(sets: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -143,7 +150,3 @@ def uncertainty(sets: np.ndarray, classes: np.ndarray) -> float:
     sizes, cells = np.bincount(sets), np.bincount(refine(sets, classes))
     left = sizes @ np.log(np.maximum(sizes, 1)) - cells @ np.log(cells)
     return round(float(left) / len(sets), 12)  # so that equal entropies tie
-
-
-def _certain_share(sets: np.ndarray, classes: np.ndarray) -> float:
-    return float(np.mean(settle(sets, classes) != BOUNDARY))

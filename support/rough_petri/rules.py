@@ -1,15 +1,15 @@
 """Decision rules: value reduction, support and coverage, pruning and look-up."""
 
-from collections.abc import Hashable, Iterable
-from functools import reduce
-from itertools import accumulate
+from collections.abc import Hashable
+from functools import cache, reduce
+from itertools import accumulate, starmap
 from math import sqrt
 from operator import and_
 
 import numpy as np
 import pandas as pd
 
-from support.rough_petri.rough_sets import BOUNDARY, number_sets, settle, split
+from support.rough_petri.rough_sets import Attributes, Coded
 
 COLUMNS = ["conditions", "decision", "support", "strength", "confidence", "coverage"]
 Z = 1.96  # of a 95% interval
@@ -18,7 +18,7 @@ Z = 1.96  # of a 95% interval
 def minimal_rules(
     table: pd.DataFrame,
     decision: Hashable,
-    attributes: Iterable[Hashable] | None = None,
+    attributes: Attributes = None,
     min_confidence: float = 1.0,
 ) -> pd.DataFrame:
     """Shorten the rows of a decision table to rules with no needless condition.
@@ -43,25 +43,22 @@ def minimal_rules(
     >>> rules[["conditions", "decision", "support"]].to_numpy().tolist()
     [[{'a': 0}, 'x', 2], [{'a': 1}, 'y', 1]]
     """
-    names, codes, classes = split(table, decision, attributes)
-    sets = number_sets(codes)
-    verdicts = settle(sets, classes, min_confidence)
+    coded = Coded(table, decision, attributes, min_confidence)
+    names, codes, classes = coded.names, coded.codes, coded.classes
     values = [table[name].unique().tolist() for name in [*names, decision]]
     # Sets of rows are bits of an integer, so that "and" is one operation.
-    meeting = [
+    *meeting, members = (
         [0 if pd.isna(value) else bits(column == at) for at, value in enumerate(kinds)]
         for column, kinds in zip([*codes, classes], values, strict=True)
-    ]
-    members = meeting.pop()
+    )
     unexplained, found = members.copy(), []
-    agreeing = np.flatnonzero((verdicts != BOUNDARY) & (verdicts == classes))
-    _, first, sizes = np.unique(sets[agreeing], return_index=True, return_counts=True)
-    for row in agreeing[first[np.argsort(-sizes, kind="stable")]].tolist():
+    sure = np.flatnonzero(coded.verdicts == classes)
+    _, first, sizes = np.unique(coded.sets[sure], return_index=True, return_counts=True)
+    for row in sure[first[np.argsort(-sizes, kind="stable")]].tolist():
         kind, seed = classes[row], codes[:, row].tolist()
         if not unexplained[kind] >> row & 1:
             continue
-        tests = {at: meeting[at][code] for at, code in enumerate(seed)}
-        tests = {at: rows for at, rows in tests.items() if rows}
+        tests = {at: met for at, code in enumerate(seed) if (met := meeting[at][code])}
         if not tests:
             continue
         kept = _shorten(tests, members[kind], min_confidence)
@@ -101,12 +98,9 @@ def prune(
 def first_match(rules: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
     """Look up the first rule that each row meets, without a net; 0 means none."""
     numbers = np.zeros(len(table), dtype=int)
-    tests = {test for conditions in rules["conditions"] for test in conditions.items()}
-    meets = {
-        (name, value): table[name].isin([value]).to_numpy() for name, value in tests
-    }
+    meets = cache(lambda name, value: table[name].isin([value]).to_numpy())
     for number, conditions in rules["conditions"][::-1].items():
-        numbers[reduce(and_, map(meets.__getitem__, conditions.items()))] = number
+        numbers[reduce(and_, starmap(meets, conditions.items()))] = number
     return pd.Series(numbers, table.index, name="rule")
 
 
@@ -131,8 +125,7 @@ def _shorten(tests: dict[int, int], members: int, min_confidence: float) -> list
         right, n = (matched & members).bit_count(), matched.bit_count()
         return right / n >= min_confidence, assurance(right, n)
 
-    kept = list(tests)
-    best = merit(reduce(and_, tests.values()))
+    kept, best = list(tests), merit(reduce(and_, tests.values()))
     while len(kept) > 1:
         rows = [tests[at] for at in kept]
         earlier = accumulate(rows[:-1], and_, initial=-1)

@@ -1,8 +1,8 @@
 """How training and inference times grow with the rows (the paper's Fig. 5)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from time import perf_counter
+from timeit import repeat, timeit
 
 import pandas as pd
 from sklearn.base import clone
@@ -22,14 +22,15 @@ def time_against_rows(
     times = {}
     for size in sizes:
         rows, fitted = X.iloc[:size], clone(model).set_params(max_rules=None)
-        training = _seconds(partial(fitted.fit, rows, y.iloc[:size]), repeats=1)
-        table, markings = fitted.decision_table(rows), fitted.markings(rows)
-        rules = listed(fitted)
+        training = timeit(partial(fitted.fit, rows, y.iloc[:size]), number=1)
+        rules, table = listed(fitted), fitted.decision_table(rows)
+        fire = partial(fitted.net_.winner, fitted.markings(rows))
+        each, at_once = (partial(f, rules, table) for f in (look_up_each, first_match))
         times[len(rows)] = {
             "training": training,
-            "look-up, row by row": _seconds(partial(look_up_each, rules, table), 1),
-            "look-up, all rows at once": _seconds(partial(first_match, rules, table)),
-            "net": _seconds(partial(fitted.net_.winner, markings)),
+            "look-up, row by row": timeit(each, number=1),
+            "look-up, all rows at once": min(repeat(at_once, number=1, repeat=3)),
+            "net": min(repeat(fire, number=1, repeat=3)),
         }
     return pd.DataFrame(times).T.rename_axis("rows")
 
@@ -48,12 +49,3 @@ def look_up_each(rules: pd.DataFrame, table: pd.DataFrame) -> list[int]:
         next((number for number, tests in numbered if tests <= row.items()), 0)
         for row in table.to_dict("records")
     ]
-
-
-def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return min(times)

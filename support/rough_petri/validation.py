@@ -1,12 +1,13 @@
 """The paper's study: four folds, a pruning table, and rival methods."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
@@ -45,26 +46,15 @@ def validate_rules(
     folds: Folds,
     most_rows: int | None = None,
     groups: np.ndarray | None = None,
+    lengths: Sequence[int] = (),
 ) -> Validation:
     """Fit the whole model once for each fold, and test it on that fold's rows.
 
     `folds` comes from `deal_folds`, or lists the positions of each fold's training and
     test rows. Training uses a sample of `most_rows`, if given. Pass the `groups` that
-    dealt the folds, so that the choice of pruning keeps them whole too.
+    dealt the folds, so that the choice of pruning keeps them whole too. Each number in
+    `lengths` adds to the totals the accuracy of cards with at most so many rules.
     """
-    return with_lengths(model, X, y, folds, most_rows, groups)[0]
-
-
-def with_lengths(
-    model: RoughPetriClassifier,
-    X: pd.DataFrame,
-    y: pd.Series,
-    folds: Folds,
-    most_rows: int | None,
-    groups: np.ndarray | None,
-    lengths: Iterable[int] = (),
-) -> tuple[Validation, pd.Series]:
-    """Do as `validate_rules`, and give the accuracy of a card of each length."""
     splits = _splits(folds, most_rows)
     owners = np.arange(len(y)) if groups is None else np.asarray(groups)
     fitted = Parallel(n_jobs=-1)(
@@ -72,22 +62,20 @@ def with_lengths(
         for train, _ in splits.values()
     )
     levels = sorted({n for each in fitted for n in (*each.levels_, each.min_support_)})
-    pruning, held_out, by_length, counts = {}, [], [], []
+    pruning, held_out, right_by_length = {}, [], pd.Series(0.0, lengths)
     for (fold, (_, test)), each in zip(splits.items(), fitted, strict=True):
         rows = X.iloc[test], y.iloc[test]
         scores = each.pruning_scores(*rows, levels)
         pruning[fold] = scores.assign(chosen=scores.index == each.min_support_)
         held_out.append(each.explain(rows[0]).set_axis(test))
-        by_length.append(each.length_scores(*rows, list(lengths)) * len(test))
-        counts.append(len(each.rules_))
+        right_by_length += each.length_scores(*rows, lengths) * len(test)
     said = pd.concat(held_out).sort_index()
     right = (said["predicted"] == y.to_numpy()[said.index])[said["covered"]]
-    totals = {"rules": np.mean(counts)} | rule_scores(
-        len(said), len(right), right.sum()
-    )
+    totals: dict = {"rules": np.mean([len(each.rules_) for each in fitted])}
+    totals |= rule_scores(len(said), len(right), right.sum())
+    totals.update(right_by_length / len(said))
     table = pd.concat(pruning, names=["fold"]).reset_index()
-    found = Validation(table, said.set_axis(X.index[said.index]), pd.Series(totals))
-    return found, sum(by_length) / len(said)
+    return Validation(table, said.set_axis(X.index[said.index]), pd.Series(totals))
 
 
 def rival_predictions(
@@ -106,13 +94,27 @@ def rival_predictions(
     `index_columns` (see `trophic_index`) names any of its measurements. Each number in
     `leaves` adds a column, under that number, for a tree with so many leaves.
     """
-    indices = _indices(index_columns or {}, nutrient_unit)
+    columns = index_columns or {}
+    tree = partial(DecisionTreeClassifier, random_state=random_state)
+    learners = {
+        "GRNN": baselines.GRNN(),
+        "PNN": baselines.PNN(),
+        "Elman network": baselines.Elman(random_state),
+        "Projection pursuit": baselines.ProjectionPursuit(random_state),
+        "Cloud model": baselines.CloudModel(random_state),
+        "Tree of depth 4": tree(max_depth=4),
+        "Random forest": RandomForestClassifier(random_state=random_state),
+        "Commonest class": DummyClassifier(),
+    } | {count: tree(max_leaf_nodes=count) for count in leaves}
+    for index, parts in PARTS.items():
+        if parts.keys() & columns.keys():
+            learners[f"{index} index"] = IndexClassifier(columns, index, nutrient_unit)
     table, labels = numbers_and_text(X), y.to_numpy()
-    parts = Parallel(n_jobs=-1)(
-        delayed(_predict_fold)(table, labels, *fold, indices, random_state, leaves)
+    found = Parallel(n_jobs=-1)(
+        delayed(_predict_fold)(learners, table, labels, *fold)
         for fold in _splits(folds, MOST_RIVAL_ROWS).values()
     )
-    said = pd.concat(parts).sort_index()
+    said = pd.concat(found).sort_index()
     return said.set_axis(X.index[said.index])
 
 
@@ -120,39 +122,24 @@ def score_methods(
     predictions: pd.DataFrame, y: pd.Series, folds: np.ndarray
 ) -> pd.DataFrame:
     """Score each column of held-out predictions over all rows, the best first."""
-    scores = pd.DataFrame(
-        {name: class_scores(y, said) for name, said in predictions.items()}
-    ).T
+    scores = predictions.apply(lambda said: pd.Series(class_scores(y, said))).T
     by_fold = predictions.eq(y, axis=0).groupby(folds).mean()
     scores = scores.assign(worst_fold=by_fold.min(), best_fold=by_fold.max())
     ranked = scores.sort_values("accuracy", ascending=False, kind="stable")
     return ranked.rename_axis("method")
 
 
-def _indices(columns: Mapping[str, Hashable], unit: str) -> dict[str, BaseEstimator]:
-    used = [index for index, parts in PARTS.items() if parts.keys() & columns.keys()]
-    return {f"{index} index": IndexClassifier(columns, index, unit) for index in used}
-
-
 def _splits(folds: Folds, most_rows: int | None) -> dict[int, Fold]:
-    if not isinstance(folds, list):
-        pairs = {
-            n: (np.flatnonzero(folds != n), np.flatnonzero(folds == n))
-            for n in np.unique(folds).tolist()
-        }
-    else:
+    if isinstance(folds, list):
         pairs = dict(enumerate(folds, start=1))
+    else:
+        tested = {n: folds == n for n in np.unique(folds).tolist()}
+        pairs = {n: (np.flatnonzero(~t), np.flatnonzero(t)) for n, t in tested.items()}
     return {n: (a[sample(len(a), most_rows, 0)], b) for n, (a, b) in pairs.items()}
 
 
 def _predict_fold(
-    table: pd.DataFrame,
-    labels: np.ndarray,
-    train: np.ndarray,
-    test: np.ndarray,
-    indices: dict[str, BaseEstimator],
-    seed: int,
-    leaves: Iterable[int],
+    learners: dict, X: pd.DataFrame, y: np.ndarray, train: np.ndarray, test: np.ndarray
 ) -> pd.DataFrame:
     ranks = make_pipeline(
         SimpleImputer(strategy="median", keep_empty_features=True),
@@ -162,26 +149,9 @@ def _predict_fold(
         (ranks, make_column_selector(dtype_include="number")),
         remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
     )
-    known, new = table.iloc[train], table.iloc[test]
-    scaled, scaled_new = scaler.fit_transform(known), scaler.transform(new)
-    learners: dict[Hashable, BaseEstimator] = {
-        "GRNN": baselines.GRNN(),
-        "PNN": baselines.PNN(),
-        "Elman network": baselines.Elman(seed),
-        "Projection pursuit": baselines.ProjectionPursuit(seed),
-        "Cloud model": baselines.CloudModel(seed),
-        "Tree of depth 4": DecisionTreeClassifier(max_depth=4, random_state=seed),
-        "Random forest": RandomForestClassifier(random_state=seed),
-        "Commonest class": DummyClassifier(),
-    }
-    for count in leaves:
-        learners[count] = DecisionTreeClassifier(
-            max_leaf_nodes=count, random_state=seed
-        )
-    said = {
-        name: learner.fit(scaled, labels[train]).predict(scaled_new)
-        for name, learner in learners.items()
-    }
-    for name, index in indices.items():
-        said[name] = clone(index).fit(known, labels[train]).predict(new)
+    raw, said = (X.iloc[train], X.iloc[test]), {}
+    scaled = scaler.fit_transform(raw[0]), scaler.transform(raw[1])
+    for name, learner in learners.items():
+        known, new = raw if isinstance(learner, IndexClassifier) else scaled
+        said[name] = clone(learner).fit(known, y[train]).predict(new)
     return pd.DataFrame(said, test)

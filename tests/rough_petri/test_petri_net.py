@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support.errors import InputError
 from support.rough_petri import PetriNet, to_pnml
 from support.rough_petri import net as net_module
-from support.rough_petri.layout import layout
+from support.rough_petri.net import layout
 
 PLACES = list("abcdef")
 EVERY_MARKING = pd.DataFrame(product([False, True], repeat=6), columns=PLACES)
