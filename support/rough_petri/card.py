@@ -4,7 +4,8 @@ A set of rows is held as the bits of an integer, so that "and" is one operation.
 """
 
 from collections.abc import Iterable
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,7 @@ import pandas as pd
 from support.rough_petri.facts import Fact
 from support.rough_petri.rules import assurance, bits, rule_scores
 
-MOST_MINIMAL = 200  # only the best supported minimal rules compete for a card
-MOST_A_CLASS = 150  # and the surest of their simpler forms
+MOST_A_CLASS = 150  # only the surest simpler forms of rules compete for a card
 Rule = tuple[tuple[Fact, ...], int]  # its conditions, and the number of its class
 
 
@@ -68,70 +68,80 @@ class Rows:
         sizes = [(rows & (left or self.all)).bit_count() for rows in self.members]
         return Card(kept, sizes.index(max(sizes)))
 
-    def candidates(
-        self, minimal: list[Rule], wider: dict[Fact, list[Fact]]
-    ) -> list[Rule]:
-        """Return the minimal rules and their simpler forms, the most confident first.
+    def words(self, sets: Iterable[int]) -> np.ndarray:
+        """Return sets of rows as columns of 64-bit words, to count many at once."""
+        size = self.count // 64 + 1
+        raw = b"".join(rows.to_bytes(8 * size, "little") for rows in sets)
+        return np.frombuffer(raw, np.uint64).reshape(-1, size).T.copy()
 
-        A simpler form keeps one or two conditions, and may open an interval at one end.
-        """
-        parts, opened = [], []
+
+class Chooser:
+    """Ranks the minimal rules and their simpler forms, and makes cards of them.
+
+    A simpler form keeps one or two conditions, and may open an interval at one end.
+    The most confident rule stands first, so an exception precedes its broad rule.
+    """
+
+    def __init__(self, known: Rows, minimal: list[Rule], wider: dict) -> None:
+        parts, opened, counts = [], [], {}
         for (tests, kind), size in product(minimal, (1, 2)):
             parts += [(part, kind) for part in combinations(tests, size)]
         for part, kind in dict.fromkeys(parts):
             forms = product(*(wider.get(fact, [fact]) for fact in part))
             opened += [(form, kind) for form in forms]
-        counts = {}
         for rule in dict.fromkeys([*opened, *parts, *minimal]):
-            rows = self.meeting(rule)
-            counts[rule] = (rows & self.members[rule[1]]).bit_count(), rows.bit_count()
+            rows = known.meeting(rule)
+            counts[rule] = (rows & known.members[rule[1]]).bit_count(), rows.bit_count()
         # Each class has its share of the places, so that a rare one is not crowded out.
         surest = sorted(counts, key=lambda rule: -assurance(*counts[rule]))
         kept = set(minimal) | {rule for rule in counts if len(rule[0]) == 1}
-        for kind in range(len(self.members)):
+        for kind in range(len(known.members)):
             kept.update([rule for rule in surest if rule[1] == kind][:MOST_A_CLASS])
-        ranked = [rule for rule in surest if rule in kept]
-        return sorted(ranked, key=lambda r: (-counts[r][0] / counts[r][1], len(r[0])))
+        self.known, self.ranked = known, [rule for rule in surest if rule in kept]
+        self.ranked.sort(key=lambda r: (-counts[r][0] / counts[r][1], len(r[0])))
+        self.columns = [columns_of([rule]) for rule in self.ranked]
+        self.met = known.words(map(known.meeting, self.ranked))
+        self.hits = self.met & known.words(known.members[k] for _, k in self.ranked)
 
-    def cards(
-        self, ranked: list[Rule], support: int, confidence: float, most: int
-    ) -> list[Card]:
+    def cards(self, support: int, confidence: float, most: int) -> list[Card]:
         """Return ever longer cards, adding the rule that gains most rows.
 
-        Rules stand in their `ranked` order, so an exception precedes its broad rule.
         Where there is room, a last rule spells out where the default class holds.
-        That class stays the default until `card` is given the finished list.
+        That class stays the default until `Rows.card` is given the finished list.
         """
-        met = list(map(self.meeting, ranked))
-        hits = [m & self.members[rule[1]] for m, rule in zip(met, ranked, strict=True)]
-        columns = [columns_of([rule]) for rule in ranked]
-        card = self.card([], support, confidence)
-        cards, chosen, tried = [card], set[int](), set[int]()
+        known, ranked, everyone = self.known, self.ranked, np.arange(len(self.ranked))
+        card = known.card([], support, confidence)
+        cards, chosen, tried = [card], list[int](), list[int]()
         while len(card.rules) < most:
-            covered, right = self.follow(card)
-            left, rest, gains, closing = self.all, self.all ^ covered, {}, []
-            used, usual = columns_of(card.rules), rest & self.members[card.default]
-            for at, rows in enumerate(met):
-                if at in chosen:
-                    left &= ~rows
-                elif (won := (hits[at] & left).bit_count()) >= support:
-                    decided = rows & left
-                    if won / decided.bit_count() >= confidence and at not in tried:
-                        gains[at] = won - (decided & right).bit_count()
-                    won = (hits[at] & usual).bit_count()
-                    if won and won / (rows & rest).bit_count() >= confidence:
-                        # It changes no verdict, so it is not worth another measurement.
-                        closing.append((len(columns[at] - used), -won, at))
-            last = [ranked[min(closing)[-1]]] if closing else []
-            closed = self.card([*card.rules, *last], support, confidence)
+            covered, right = known.follow(card)
+            taken = accumulate(map(known.meeting, card.rules), or_, initial=0)
+            # Each rule decides the rows that the chosen rules above it leave.
+            free = ~known.words(taken).take(np.searchsorted(chosen, everyone), axis=1)
+            won, decided = _count(self.hits & free), self.met & free
+            gains = won - _count(decided & known.words([right]))
+            won[chosen] = gains[tried] = 0
+            gains[(won < support) | (won / _count(decided).clip(1) < confidence)] = 0
+            # The last rule changes no verdict, so it is not worth another measurement.
+            usual, rest = known.members[card.default] & ~covered, known.all ^ covered
+            spare = _count(self.hits & known.words([usual]))
+            sure = spare / _count(self.met & known.words([rest])).clip(1) >= confidence
+            closing = np.flatnonzero(sure & (won >= support)).tolist()
+            used = columns_of(card.rules)
+            costs = [(len(self.columns[n] - used), -spare[n], n) for n in closing]
+            last = [ranked[min(costs)[-1]]] if costs else []
+            closed = known.card([*card.rules, *last], support, confidence)
             cards.append(closed._replace(default=card.default))
-            if max(gains.values(), default=0) <= 0:
+            if gains.max(initial=0) <= 0:
                 return cards
-            tried.add(best := max(gains, key=gains.__getitem__))
-            places = sorted({best, *chosen})
-            card = self.card([ranked[at] for at in places], support, confidence)
-            chosen = {at for at in places if ranked[at] in card.rules}
+            tried.append(int(gains.argmax()))
+            places = sorted([tried[-1], *chosen])
+            card = known.card([ranked[at] for at in places], support, confidence)
+            chosen = [at for at in places if ranked[at] in card.rules]
         return [*cards, card]
+
+
+def _count(words: np.ndarray) -> np.ndarray:
+    return np.bitwise_count(words).sum(axis=0, dtype=np.int32)
 
 
 def columns_of(rules: Iterable[Rule]) -> set[int]:

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from support.errors import InputError
 from support.evaluation.folds import dealt_folds, stratified_sample
-from support.rough_petri.card import MOST_MINIMAL, Card, Rows, longest, shortest_as_good
+from support.rough_petri.card import Card, Chooser, Rows, longest, shortest_as_good
 from support.rough_petri.chimerge import ChiMerge, check_count
 from support.rough_petri.facts import Fact, FactFinder
 from support.rough_petri.folds import FOLDS
@@ -26,6 +26,7 @@ from support.rough_petri.rules import COLUMNS, minimal_rules, prune
 
 START_INTERVALS = 1000
 USUAL_INTERVALS = 4
+MOST_MINIMAL = 200  # only the best supported minimal rules compete for a card
 MOST_TRIAL_ROWS = 5000  # an inner fold learns from about this many at most
 HANDFUL = 8  # the fewest rows in an interval, unless the table is tiny
 ROWS_PER_LEVEL = 20  # pruning never asks a rule for more than a twentieth of the rows
@@ -208,17 +209,17 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         found = minimal_rules(table, CLASS, self.reduct_, self.min_confidence)
         found = prune(found, 1, self.max_rules and MOST_MINIMAL)
         tests = [tuple(conditions.values()) for conditions in found["conditions"]]
-        self.ranked_ = list(zip(tests, found["decision"], strict=True))
+        self.minimal_ = list(zip(tests, found["decision"], strict=True))
         if self.max_rules:
-            self.ranked_ = self.known_.candidates(self.ranked_, self.finder_.wider)
+            self.chooser_ = Chooser(self.known_, self.minimal_, self.finder_.wider)
         return self
 
     def _cards(self, level: int) -> list[Card]:
         """Return the lists that a pruning level allows, from empty to longest."""
         limits = level, self.min_confidence
         if self.max_rules:
-            return self.known_.cards(self.ranked_, *limits, self.max_rules)
-        return [self.known_.card(some, *limits) for some in ([], self.ranked_)]
+            return self.chooser_.cards(*limits, self.max_rules)
+        return [self.known_.card(some, *limits) for some in ([], self.minimal_)]
 
     def _features(self, X: Any, **checks: Any) -> pd.DataFrame:
         if not isinstance(X, pd.DataFrame) or X.empty:

@@ -57,7 +57,8 @@ class FactFinder:
                 kinds = enumerate(self.categories[name])
                 self.facts[name] = [Fact(at, n, n, f"{name} is {k}") for n, k in kinds]
                 continue
-            top, span = len(self.cuts[name]), partial(_span, at, name, self.cuts[name])
+            ends = [str(cut).removesuffix(".0") for cut in self.cuts[name]]
+            top, span = len(ends), partial(_span, at, name, ends)
             self.facts[name] = [span(n, n) for n in range(top + 1)]
             for n in range(1, top):
                 self.wider[span(n, n)] = [span(0, n), span(n, top)]
@@ -78,10 +79,9 @@ class FactFinder:
         return pd.DataFrame(columns, table.index)
 
 
-def _span(column: int, name: str, cuts: np.ndarray, first: int, last: int) -> Fact:
+def _span(column: int, name: str, ends: list[str], first: int, last: int) -> Fact:
     """Return the fact that a number lies in the intervals from `first` to `last`."""
-    ends = [str(cut).removesuffix(".0") for cut in cuts]
-    if last < len(cuts):
+    if last < len(ends):
         words = (f"{ends[first - 1]} ≤ " if first else "") + f"{name} < {ends[last]}"
     else:
         words = f"{name} ≥ {ends[first - 1]}" if first else f"{name} is measured"
