@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from babel.dates import get_month_names
 
 from support.errors import InputError, listing
 
@@ -346,6 +345,8 @@ def _number_months(labels: list[str]) -> list[str]:
 
 @cache
 def _month_names(language: str) -> dict[str, int]:
+    from babel.dates import get_month_names
+
     return {
         spelling: number
         for width in ("wide", "abbreviated")

@@ -1,7 +1,6 @@
 """What was noticed in reading a file, by the row numbers that the user sees."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,7 +8,6 @@ import pandas as pd
 from support.errors import InputError, listing
 
 
-@dataclass
 class Account:
     """Notes, rows left out, and problems, which wait here to be told all at once.
 
@@ -17,11 +15,12 @@ class Account:
     the file. `origins` then gives each cell's row there, and `periods` its period.
     """
 
-    notes: list[str] = field(default_factory=list)
-    left_out: list[dict[str, Any]] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    origins: pd.DataFrame | None = None
-    periods: pd.Series | None = None
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.left_out: list[dict[str, Any]] = []
+        self.problems: list[str] = []
+        self.unused = pd.DataFrame()  # the cells of the columns that were not wanted
+        self.origins, self.periods = pd.DataFrame(), pd.Series()
 
     def leave_out(self, rows: Collection[Any], reason: str, column: str = "") -> None:
         if len(rows):
@@ -52,7 +51,7 @@ class Account:
             raise InputError(f"{source} has {len(self.problems)} problems:{lines}")
 
     def _in_file(self, rows: Collection[Any], column: str) -> tuple[list[int], str]:
-        if self.origins is None or self.periods is None:
+        if self.origins.empty:
             return sorted(map(int, rows)), ""
         origins = self.origins.loc[list(rows)]
         cells = origins[column] if column in origins else origins.stack()

@@ -1,9 +1,8 @@
 """Turn each column's cells into values of its kind, and report those that are not."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,157 +12,136 @@ from support.errors import InputError, listing
 from support.tables import numbers
 from support.tables.account import Account, quoted
 from support.tables.periods import read_periods
-from support.tables.settings import Reading, name_key, remedy
+from support.tables.settings import Reading, label_key, name_key, remedy, tidy
 from support.timeline import is_date
 
 NUMERIC = ["number", "positive", "nonnegative"]
 KINDS = [*NUMERIC, "label", "period", "feature", "class", "category", "any"]
 SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 NEAR_NUMBER = re.compile(r"[<>≤≥~(]\s*[\d.]|-?[\d.,]+\D+$")
-BOTH_MARKS = remedy("decimal: point", "decimal: comma")
 GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 MISSING_CODES = [-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999]
+# NA is Namibia among names and North America among categories. Nan is a name.
+NOT_MISSING = {"label": numbers.MISSING - {""}, "optional label": {"na", "none", "nan"}}
+NOT_MISSING |= {"category": {"na", "none"}, "class": {"none"}}
 SAMPLE = 2000  # cells that decide a column's kind
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """What a column should hold, and whether to refuse, keep or leave out blanks."""
 
     kind: str = "any"
     blanks: str = "error"
 
 
-class Fault(NamedTuple):
-    """Cells that cannot be used, why not, and whether their rows may be dropped."""
-
-    rows: pd.Index
-    advice: str
-    reason: str = ""  # for dropping them; none if the file must be mended
+ANY, PERIOD = Column("any", "keep"), Column("period")
 
 
-def resolve_kind(name: str, cells: pd.Series, kind: str, reading: Reading) -> str:
-    """Decide whether a column that may hold numbers or text holds the one or other."""
-    if kind not in ("feature", "class", "any"):
-        return kind
-    text = "label" if kind == "any" else "category"
-    if name_key(name) in map(name_key, reading.text):
-        return text
-    # Each spelling counts once, so that a few measurements outweigh any share of ND.
-    distinct, missing = cells.unique(), _missing("number", reading)
-    sample = distinct[:: len(distinct) // SAMPLE + 1]
-    sample = [cell for cell in sample if cell.casefold() not in missing]
-    if not sample:
-        return "number" if kind != "any" or not cells.any() else text
-    # Codes would lose their leading zeros, or their last digits, as numbers.
-    decimals = re.search(r"\d[.,]\d", " ".join(sample))
-    if not decimals and any(re.fullmatch(r"0\d+|\d{17,}", cell) for cell in sample):
-        return text
-    rest = [cell for cell in sample if not numbers.is_number(cell)]
-    words = [cell for cell in rest if not numbers.NON_DETECT.fullmatch(cell)]
-    count = len(sample) - len(rest)
-    if kind == "any" and sum(map(is_date, sample)) > len(sample) / 2:
-        return "period"
-    if kind == "class" and words == rest != [] and count <= 10 and not decimals:
-        return text
-    # Cells like ">2400" or "12 kg" are measurements, and must not pass as categories.
-    near = sum(bool(NEAR_NUMBER.match(cell)) for cell in words)
-    if count or near > min(20, max(5, len(cells) / 2)):
-        return "number" if count + near >= len(words) - near else text
-    return text if words else "number"
-
-
-def decimal_marks(
-    columns: Mapping[str, pd.Series], separator: str | None, reading: Reading
-) -> dict[str, str | None]:
-    """Return each column's decimal mark: the one it shows, or else the file's."""
-    if reading.decimal:
-        return dict.fromkeys(columns, reading.decimal)
-    shown = {
-        name: numbers.mark_shown(cells.iloc[:: len(cells) // SAMPLE + 1])
-        for name, cells in columns.items()
-    }
-    everywhere = set(filter(None, shown.values()))
-    usual = everywhere.pop() if len(everywhere) == 1 else None
-    chosen = {name: mark or usual for name, mark in shown.items()}
-    for name, cells in columns.items():
-        # Between commas, 1.234 is a decimal. Only a quoted "1,234" is in doubt.
-        if not chosen[name] and separator == "," and "," not in "".join(cells.tolist()):
-            chosen[name] = "point"
-    return chosen
-
-
-def blanks(cells: pd.Series, kind: str, reading: Reading) -> pd.Series:
-    """Mark the cells that stand for no value in a column of this kind."""
-    spellings, missing = cells.tolist(), _missing(kind, reading)
-    if "+" in spellings:
-        missing -= {"-"}
-    return pd.Series([x.casefold() in missing for x in spellings], cells.index, bool)
-
-
-@dataclass
 class Converter:
-    """Reads one column, and keeps the faults of whatever does not fit."""
+    """One column's cells, the kind that they prove to be, and their faults.
 
-    name: str
-    column: Column
-    reading: Reading
-    account: Account
-    faults: list[Fault] = field(default_factory=list)
+    A fault is some rows, advice on them, and the reason to give if they are dropped.
+    Without a reason, the file must be mended.
+    """
 
-    def convert(self, cells: pd.Series, kind: str, decimal: str | None) -> pd.Series:
-        """Return the values, with a blank for each cell that gives none."""
-        spelling = kind
-        if kind == "label" and self.column == Column("label", "keep"):
+    def __init__(
+        self, cells: pd.Series, column: Column, reading: Reading, account: Account
+    ) -> None:
+        self.name, self.cells, self.column = str(cells.name), cells, column
+        self.reading, self.account = reading, account
+        undecided = column.kind in ("feature", "class", "any")
+        self.kind = self._kind_shown(column.kind) if undecided else column.kind
+        self.mark = reading.decimal
+        self.faults: list[tuple[pd.Index, str, str]] = []
+
+    def blanks(self, cells: pd.Series, kind: str) -> pd.Series:
+        """Mark the cells that stand for no value in a column of this kind."""
+        texts, missing = cells.tolist(), self._missing(kind)
+        if "+" in texts:
+            missing -= {"-"}
+        return pd.Series([x.casefold() in missing for x in texts], cells.index, bool)
+
+    def convert(self, rows: pd.Index) -> pd.Series:
+        """Return the values in these rows, with a blank for a cell that gives none."""
+        cells, spelling = self.cells.reindex(rows), self.kind
+        if self.column == Column("label", "keep"):
             spelling = "optional label"
-        elif kind == "category" and self.column.kind == "class":
+        elif self.kind == "category" and self.column.kind == "class":
             spelling = "class"
-        blank = blanks(cells, spelling, self.reading)
+        blank = self.blanks(cells, spelling)
         if self.column.blanks != "keep":
             self._fault(blank, "fill in the value, or delete the row", "no value")
         given = cells[~blank]
-        if kind in NUMERIC:
-            values = self._numbers(given, kind, decimal)
-        else:
-            values = self._labels(given)
-        if kind == "period" and len(given):
+        values = self._numbers(given) if self.kind in NUMERIC else self._labels(given)
+        if self.kind == "period" and len(values):
             values = self._periods(values)
-        return values.reindex(cells.index)
+        return values.reindex(rows)
 
     def _fault(self, wrong: pd.Series, advice: str, reason: str = "") -> None:
         if wrong.any():
-            self.faults.append(Fault(wrong.index[wrong], advice, reason))
+            self.faults.append((wrong.index[wrong], advice, reason))
 
-    def _numbers(self, cells: pd.Series, kind: str, decimal: str | None) -> pd.Series:
-        read = numbers.plain_numbers(cells.tolist(), decimal)
-        if read is None:
-            values = self._written_numbers(cells, decimal)
-        else:
-            values = pd.Series(read, cells.index, float)
+    def _missing(self, kind: str) -> set[str]:
+        usual = numbers.MISSING - NOT_MISSING.get(kind, set())
+        return usual | {spelling.casefold() for spelling in self.reading.missing}
+
+    def _kind_shown(self, kind: str) -> str:
+        """Decide whether a column that may hold numbers or text holds one or other."""
+        text = "label" if kind == "any" else "category"
+        if name_key(self.name) in map(name_key, self.reading.text):
+            return text
+        # Each spelling counts once, so a few measurements outweigh any share of ND.
+        distinct, missing = self.cells.unique(), self._missing("number")
+        sample = distinct[:: len(distinct) // SAMPLE + 1]
+        sample = [cell for cell in sample if cell.casefold() not in missing]
+        if not sample:
+            return "number" if kind != "any" or not self.cells.any() else text
+        # Codes would lose their leading zeros, or their last digits, as numbers.
+        decimals = re.search(r"\d[.,]\d", " ".join(sample))
+        if not decimals and any(re.fullmatch(r"0\d+|\d{17,}", x) for x in sample):
+            return text
+        rest = [cell for cell in sample if not numbers.is_number(cell)]
+        words = [cell for cell in rest if not numbers.NON_DETECT.fullmatch(cell)]
+        count = len(sample) - len(rest)
+        if kind == "any" and sum(map(is_date, sample)) > len(sample) / 2:
+            return "period"
+        if kind == "class" and words == rest != [] and count <= 10 and not decimals:
+            return text
+        # Cells like ">2400" or "12 kg" are measurements, and must not pass as words.
+        near = sum(bool(NEAR_NUMBER.match(cell)) for cell in words)
+        if count or near > min(20, max(5, len(self.cells) / 2)):
+            return "number" if count + near >= len(words) - near else text
+        return text if words else "number"
+
+    def _numbers(self, cells: pd.Series) -> pd.Series:
+        values = numbers.plain_numbers(cells, self.mark)
+        if values is None:
+            values = self._written_numbers(cells)
         if not self.reading.decimal:
             self._check_grouping(cells, values)
-        if kind == "number":
+        if self.kind == "number":
             self._check_codes(cells, values)
         self._fault(np.isinf(values), "a number must be finite", "no finite value")
-        if kind == "positive":
+        if self.kind == "positive":
             advice = "the method needs values above zero"
             self._fault(values <= 0, advice, "a value of zero or less")
-        if kind == "nonnegative":
+        if self.kind == "nonnegative":
             advice = "the method cannot take negative values"
             self._fault(values < 0, advice, "a negative value")
         return values
 
-    def _written_numbers(self, cells: pd.Series, decimal: str | None) -> pd.Series:
-        decimal = decimal or numbers.mark_shown(cells)
-        read = [numbers.number(cell, decimal) for cell in cells.tolist()]
-        values = pd.Series(read, cells.index, float)
-        other_mark = cells[values.isna()].map(numbers.is_number).astype(bool)
-        advice = f"that may be a decimal or thousands, so {BOTH_MARKS}"
-        if decimal:
-            advice = f"the decimal mark here is a {decimal}, so retype it with one"
+    def _written_numbers(self, cells: pd.Series) -> pd.Series:
+        mark = self.mark or numbers.mark_shown(cells)
+        values = cells.map(numbers.number, decimal=mark).astype(float)
+        unread = cells[values.isna()]
+        other_mark = unread.map(numbers.is_number).astype(bool)
+        advice = f"the decimal mark here is a {mark}, so retype it with one"
+        if not mark:
+            both = remedy("decimal: point", "decimal: comma")
+            advice = f"that may be a decimal or thousands, so {both}"
         self._fault(other_mark, advice)
         advice = "that is not a number. Type the number to use, or delete the row"
-        if any(map(numbers.NON_DETECT.fullmatch, set(cells[values.isna()]))):
+        if any(map(numbers.NON_DETECT.fullmatch, set(unread))):
             advice += ". For a non-detect, half the detection limit is common"
         if self.column.kind not in NUMERIC:
             advice += f". For categories, {remedy(f'text: [{self.name}]')}"
@@ -189,11 +167,10 @@ class Converter:
         if marked.empty or not all(map(GROUPED.fullmatch, marked)):
             return
         whole = values[(values > 0) & ~cells.str.contains("[.,]")]
-        typed = marked.map(lambda cell: not isinstance(cell, numbers.Stored))
         if whole.median() > 20 * values[marked.index].median():
             mark = "point" if "." in marked.iloc[0] else "comma"
             self._fault(
-                typed,
+                marked.map(lambda cell: not isinstance(cell, numbers.Stored)),
                 "beside the whole numbers there, that may be thousands. If so, retype "
                 f"it without the {mark}; if not, {remedy(f'decimal: {mark}')}",
             )
@@ -212,39 +189,34 @@ class Converter:
         return values
 
     def _labels(self, cells: pd.Series) -> pd.Series:
-        counts = cells.value_counts(sort=False).sort_values(
-            ascending=False, kind="stable"
-        )
-        errors = [cell for cell in counts.index if SHEET_ERROR.fullmatch(cell)]
+        """Return the cells, each spelt as its label most often is."""
+        labels = [cell for cell, _ in Counter(cells.tolist()).most_common()]
+        wrong = cells.isin(list(filter(SHEET_ERROR.fullmatch, labels)))
         advice = "mend the formula that gives this error"
-        self._fault(cells.isin(errors), advice, "a formula's error")
-        commonest: dict[str, str] = {}
-        spelling = {
-            cell: commonest.setdefault(label_key(cell, self.reading), _tidy(cell))
-            for cell in counts.index
-        }
-        if merged := [
-            f"{quoted(cell)} as {quoted(label)}"
-            for cell, label in spelling.items()
-            if _tidy(cell) != label
-        ]:
+        self._fault(wrong, advice, "a formula's error")
+        spelt = spellings(labels, self.reading)
+        changed = [x for x in labels if tidy(x) != spelt[x]]
+        if merged := [f"{quoted(x)} as {quoted(spelt[x])}" for x in changed]:
             self.account.notes.append(f"In {self.name!r} we read {listing(merged)}.")
-        return cells.map(spelling).astype("str")
+        return cells.map(spelt).astype("str")
 
 
-def label_key(label: str, reading: Reading) -> str:
-    """Reduce a label, so that its spellings in other letter case are the same."""
-    key = _tidy(label).translate(numbers.PLAIN_SIGNS).rstrip(".")
-    return key if reading.case == "keep" else key.casefold()
+def spellings(labels: Iterable[str], reading: Reading) -> dict[str, str]:
+    """Return for each label the first of them that differs from it only in spelling."""
+    first: dict[str, str] = {}
+    return {x: first.setdefault(label_key(x, reading), tidy(x)) for x in labels}
 
 
-def _tidy(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", label).split())
-
-
-def _missing(kind: str, reading: Reading) -> set[str]:
-    # NA is Namibia among names and North America among categories. Nan is a name.
-    meant = {"label": numbers.MISSING - {""}, "optional label": {"na", "none", "nan"}}
-    meant |= {"category": {"na", "none"}, "class": {"none"}}
-    usual = numbers.MISSING - meant.get(kind, set())
-    return usual | {x.casefold() for x in reading.missing}
+def settle_marks(columns: Iterable[Converter], separator: str | None) -> None:
+    """Give each column of numbers the decimal mark that it shows, or the file's."""
+    unsettled = [x for x in columns if x.kind in NUMERIC and not x.mark]
+    for column in unsettled:
+        step = len(column.cells) // SAMPLE + 1
+        column.mark = numbers.mark_shown(column.cells.iloc[::step])
+    shown = {column.mark for column in unsettled} - {None}
+    for column in [x for x in unsettled if not x.mark]:
+        if len(shown) == 1:
+            [column.mark] = shown
+        # Between commas, 1.234 is a decimal. Only a quoted "1,234" is in doubt.
+        elif separator == "," and "," not in "".join(column.cells.tolist()):
+            column.mark = "point"

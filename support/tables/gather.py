@@ -1,4 +1,4 @@
-"""Gather from a file the cells of the wanted columns, in the rows that are chosen."""
+"""Gather a file's table as text: the wanted columns, in the rows that are chosen."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,40 +7,27 @@ from typing import Any
 
 import pandas as pd
 
-from support.errors import InputError, listing
-from support.tables import layout, wide
+from support.errors import InputError, listing, suggestion
+from support.tables import layout, sheets, wide
 from support.tables.account import Account, in_rows
-from support.tables.cells import MAX_CELLS, MAX_ROWS, Sheet, open_sheets, too_many
-from support.tables.columns import (
-    NUMERIC,
-    Column,
-    decimal_marks,
-    label_key,
-    resolve_kind,
-)
+from support.tables.columns import ANY, PERIOD, Column, Converter, settle_marks
 from support.tables.periods import period_in
-from support.tables.settings import Reading, name_key, remedy
+from support.tables.settings import Reading, label_key, name_key, remedy
 from support.tables.where import Condition, read_conditions, select
-
-FEWER = ", or keep fewer rows with where"
-ANY = Column("any", "keep")
-FIRST = ""  # the name of the file's first column, if it is not wanted
 
 
 def locate(
     path: Path, names: Collection[str], sheet_name: object, reading: Reading
-) -> tuple[Sheet, int, list[str]]:
+) -> tuple[sheets.Sheet, int, list[str]]:
     """Return the sheet that holds the table, its header's row number and the header."""
-    sheet = layout.choose_sheet(open_sheets(path, sheet_name, reading), names)
+    sheet = layout.choose_sheet(_open(path, sheet_name, reading), names)
     if not any(map(any, sheet.top)):
         raise InputError(f"{path.name} is empty. Check that the table was saved.")
     number = reading.header_row or layout.find_header(sheet.top, names)
-    if number > len(sheet.top) or not any(sheet.top[number - 1]):
+    if number > len(sheet.top) or not any(header := sheet.top[number - 1]):
         raise InputError(f"header_row is {number}, but that row names no columns.")
-    header = sheet.top[number - 1]
-    if not (names or reading.header_row) and any(
-        re.fullmatch(r"-?\d+[.,]\d+", x) for x in header
-    ):
+    decimals = any(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in header)
+    if decimals and not (names or reading.header_row):
         raise InputError(
             f"{path.name}: row {number} holds numbers, where we expect the columns' "
             f"names. Add a row of names, or {remedy('header_row: NUMBER')}."
@@ -48,8 +35,29 @@ def locate(
     return sheet, number, layout.column_names(header, sheet.top[number:])
 
 
+def _open(path: Path, name: object, reading: Reading) -> list[sheets.Sheet]:
+    if not path.is_file():
+        near = sorted(file.name for file in path.parent.glob("*.*"))
+        hint = suggestion(path.name, near) if near else ""
+        raise InputError(f"There is no file {path}. {hint}".strip())
+    if path.stat().st_size > sheets.MAX_MEGABYTES * 1e6:
+        raise sheets.too_many(sheets.MAX_MEGABYTES, "megabytes")
+    try:
+        content = path.read_bytes()
+        if not content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            return [sheets.text_sheet(path.name, content, reading)]
+        from support.tables.workbook import sheets_of
+
+        return sheets_of(content, name)
+    except OSError as error:
+        raise InputError(
+            f"Cannot open {path.name}: {error}. Save the table alone as xlsx or CSV, "
+            "without a password."
+        ) from error
+
+
 class Gatherer:
-    """A file's table as text. If periods run across the top, each gets its own rows."""
+    """A file's table. If periods run across the top, each gets its own rows."""
 
     def __init__(
         self,
@@ -62,144 +70,129 @@ class Gatherer:
         self.path, self.reading, self.account = path, reading, account
         names = [*wanted, *filter(None, [reading.across])]
         self.sheet, number, _ = locate(path, names, sheet_name, reading)
-        self.header_row, header, self.periods = layout.join_header(
-            self.sheet.top, number
-        )
+        self.header_row, header, periods = layout.join_header(self.sheet.top, number)
         self.header = layout.column_names(header, self.sheet.top[self.header_row :])
         if reading.across:
-            self.periods = list(map(period_in, self.header))
+            periods = dict(enumerate(map(period_in, self.header)))
+        self.periods = {at: period for at, period in periods.items() if period}
         # The names of the columns that hold for every period.
-        self.plain = [
-            "" if x else n for n, x in zip(self.header, self.periods, strict=True)
-        ]
+        self.plain = [x for at, x in enumerate(self.header) if at not in self.periods]
         self.wanted = dict(wanted)
+        self.new: list[str] = []  # the names of the column that the periods become
         self.marks: dict[str, str | None] = {}  # as shown before any row was rejected
 
-    def read_rows(
-        self, most: int, advice: str = "", only: Collection[int] | None = None
-    ) -> None:
-        """Read the rows of data, without the titles and notes round them."""
-        rows, account = self.sheet.rows(most, advice), self.account
-        account.notes += filter(None, [self.sheet.note])
-        if above := [number for number in rows if number <= self.header_row][:-1]:
-            account.notes.append(f"The data start below row {self.header_row}.")
-        for number in [*above, self.header_row]:
-            del rows[number]
-        layout.strip_remarks(rows, self.header, account)
+    def grid(self, most: int, advice: str) -> pd.DataFrame:
+        """Return the rows of data, without the titles and notes round them."""
+        width = len(self.header)
+        rows = self.sheet.rows(width, most, advice)
+        self.account.notes += filter(None, [self.sheet.note])
+        layout.strip_remarks(rows, self.header_row, self.header, self.account)
         if self.sheet.separator:
-            layout.check_widths(rows, self.header, account)
-        self.rows = rows if only is None else {number: rows[number] for number in only}
-        if not self.rows:
+            layout.check_widths(rows, width, self.account)
+        if not rows:
             self._stop(f"There are no data below the header, row {self.header_row}.")
+        names = [at if at in self.periods else x for at, x in enumerate(self.header)]
+        even = [(row + ("",) * (width - len(row)))[:width] for row in rows.values()]
+        grid = pd.DataFrame(even, pd.Index(list(rows), name="row"), names, object)
+        return grid.loc[:, (grid.columns != "") & ~grid.columns.duplicated()]
 
-    def cells(self, where: Any) -> pd.DataFrame:
-        """Return the wanted columns, with the first and those that `where` names."""
-        variables = self._variables()
-        known = [*self.plain, *variables.unique()]
-        new = self._name_periods(known)
+    def choose(self, grid: pd.DataFrame, where: Any) -> pd.DataFrame:
+        """Return the rows that meet `where`, with columns spelt as they are wanted."""
+        variables = self._variables(grid)
+        known = [*filter(None, self.plain), *variables.unique()]
+        self._name_periods(known)
         # A role's spelling of a column comes last, and so is the one that is used.
-        names = [*filter(None, known), *new, *self.wanted]
-        conditions = read_conditions(where or [], names)
-        needed = dict.fromkeys([*self.wanted, *(x.column for x in conditions)])
-        found = self._find(known, [name for name in needed if name not in new])
-        fixed = {name: at for name, at in found.items() if at < len(self.plain)}
-        timed = {known[at]: name for name, at in found.items() if name not in fixed}
-        first = next((at for at, name in enumerate(self.plain) if name), 0)
-        if first not in map(fixed.get, self.wanted):
-            fixed[FIRST] = first
+        conditions = read_conditions(where or [], [*known, *self.new, *self.wanted])
+        self.needed = dict.fromkeys([*self.wanted, *(x.column for x in conditions)])
+        names = self._find(grid, known, [x for x in self.needed if x not in self.new])
+        conditions = [x for x in conditions if x.column in [*names.values(), *self.new]]
+        variables = variables.map(names).dropna()
+        if self.reading.across and len(variables):
+            grid = grid.loc[variables.index]
+        cells = self._without_hidden(self._meet(grid.rename(columns=names), conditions))
+        if variables.empty and not any(name in self.needed for name in self.new):
+            return cells.drop(columns=list(self.periods))
+        later = [x for x in conditions if x.column not in cells]
+        return self._meet(self._lengthen(cells, variables), later)
 
-        variables = variables.map(timed).dropna()
-        rows = variables.index if self.reading.across and timed else list(self.rows)
-        cells = self._without_hidden(self._choose(self._grid(fixed, rows), conditions))
-        if not timed and not set(new) & set(needed):
-            return cells
-        cells = self._lengthen(cells.index, fixed, variables, new)
-        return self._choose(cells, [x for x in conditions if x.column not in fixed])
-
-    def others(self, index: pd.Index) -> pd.DataFrame:
-        """Return the columns that are not wanted, for these rows of the table."""
-        self.rows = self.sheet.rows(MAX_ROWS)
-        used = set(map(name_key, [*self.wanted, self.reading.across or "", ""]))
-        places = {x: at for at, x in enumerate(self.plain) if name_key(x) not in used}
-        numbers = [int(str(label).split()[0]) for label in index]
-        return self._grid(places, numbers).set_axis(index).astype("str")
-
-    def _grid(self, places: Mapping[Any, int], numbers: Any) -> pd.DataFrame:
-        index = pd.Index(numbers, name="row")
-        rows = [self.rows[number] for number in index.tolist()]
+    def converters(
+        self, cells: pd.DataFrame, more: Collection[str] = ()
+    ) -> dict[str, Converter]:
+        """Return a converter for each column of `cells` that is wanted or in `more`."""
+        kinds = {name: PERIOD if name in self.new else ANY for name in more}
         columns = {
-            name: [row[at] if at < len(row) else "" for row in rows]
-            for name, at in places.items()
+            name: Converter(cells[name], column, self.reading, self.account)
+            for name, column in (kinds | self.wanted).items()
+            if name in cells
         }
-        return pd.DataFrame(columns, index, dtype=object)
+        settle_marks(columns.values(), self.sheet.separator)
+        for name, column in columns.items():
+            column.mark = self.marks[name] = column.mark or self.marks.get(name)
+        return columns
 
-    def _variables(self) -> pd.Series:
+    def _variables(self, grid: pd.DataFrame) -> pd.Series:
         """Return the variable of each row under `across`, or else of each column."""
         if not (across := self.reading.across):
-            timed = {at: self.header[at] for at, x in enumerate(self.periods) if x}
-            return pd.Series(timed, dtype=object)
-        if not any(self.periods):
+            return pd.Series({at: self.header[at] for at in self.periods}, dtype=object)
+        if not self.periods:
             self._stop(
                 f"across is set, but row {self.header_row} has no heading such as "
                 "2015, Y2015 or 2015-Q1."
             )
-        if not (place := layout.find_columns(self.plain, [across], self.account)):
+        if not (found := layout.find_columns(self.plain, [across], self.account)):
             self.account.settle(self.path.name)
-        cells = self._grid(place, list(self.rows))[across]
+        cells = grid[next(iter(found))]
         first: dict[str, str] = {}
         same = {x: first.setdefault(name_key(x).rstrip("."), x) for x in cells.unique()}
         return cells[cells != ""].map(same)
 
-    def _name_periods(self, known: list[str]) -> list[str]:
-        """Return the names of the new column of periods, and settle what is wanted."""
-        every = [name for name in known if name and name != self.reading.across]
-        every += ["period"] * any(self.periods)
+    def _name_periods(self, known: list[str]) -> None:
+        """Settle what is wanted, and what the new column of periods is called."""
+        every = [name for name in known if name != self.reading.across]
+        every += ["period"] * bool(self.periods)
         self.wanted = self.wanted or dict.fromkeys(every, ANY)
-        if not any(self.periods):
-            return []
-        usual, taken = ["period", "year"], set(map(name_key, known))
-        new = [
-            name
-            for name, column in self.wanted.items()
-            if name_key(name) not in taken
-            and (column.kind == "period" or name_key(name) in usual)
-        ]
-        self.wanted |= dict.fromkeys(new, Column("period"))
-        return new or [name for name in usual if name not in taken]
+        if self.periods:
+            usual, taken = ["period", "year"], set(map(name_key, known))
+            for name, column in self.wanted.items():
+                timed = column.kind == "period" or name_key(name) in usual
+                if timed and name_key(name) not in taken:
+                    self.new.append(name)
+                    self.wanted[name] = PERIOD
+            self.new = self.new or [name for name in usual if name not in taken]
 
-    def _find(self, known: list[str], needed: list[str]) -> dict[str, int]:
-        told = len(self.account.problems)
+    def _find(
+        self, grid: pd.DataFrame, known: list[str], needed: list[str]
+    ) -> dict[str, str]:
+        """Return our name for each of the file's that is needed, or say what fails."""
+        problems, told = self.account.problems, len(self.account.problems)
         what = "column or variable" if self.reading.across else "column"
         found = layout.find_columns(known, needed, self.account, what)
-        if len(found) == len(needed):
+        if not (missing := set(needed) - set(found.values())):
             return found
-        self.account.problems[-1] += f" {self.sheet.note}".rstrip()
-        for header in [] if any(self.periods) else self.sheet.top[: self.header_row]:
-            if sum(map(bool, map(period_in, header))) > 1:
-                name = wide.variable_column(header, self.rows.values(), self.wanted)
-                if name != "COLUMN":  # then the missing columns are its variables
-                    del self.account.problems[told:]
-                self._stop(
-                    "The periods seem to run across the top. If so, name the column "
-                    f"that gives each row's variable: {remedy(f'across: {name}')}."
-                )
-        if any(self.periods) or not found:
+        problems[-1] += f" {self.sheet.note}".rstrip()
+        top = [] if self.periods else self.sheet.top[: self.header_row]
+        if any(sum(map(bool, map(period_in, row))) > 1 for row in top):
+            keys = set(map(name_key, self.wanted))
+            labels = (name for name in grid if not period_in(name))
+            holders = [x for x in labels if keys & set(map(name_key, set(grid[x])))]
+            if holders:  # then the missing columns are its variables
+                del problems[told:]
+            setting = remedy(f"across: {holders[0] if holders else 'COLUMN'}")
+            self._stop(
+                "The periods seem to run across the top. If so, name the column "
+                f"that gives each row's variable: {setting}."
+            )
+        if self.periods or not found:
             self.account.settle(self.path.name)
+        self.wanted = {n: x for n, x in self.wanted.items() if n not in missing}
         return found
 
-    def _choose(self, cells: pd.DataFrame, conditions: list[Condition]) -> pd.DataFrame:
+    def _meet(self, cells: pd.DataFrame, conditions: list[Condition]) -> pd.DataFrame:
         if not (conditions := [x for x in conditions if x.column in cells]):
             return cells
-        kinds = {name: self.wanted.get(name, ANY).kind for name in cells}
-        kinds = {n: resolve_kind(n, cells[n], kinds[n], self.reading) for n in cells}
-        if self.account.periods is not None:
-            kinds |= {
-                n: "period" for n in cells if cells[n].equals(self.account.periods)
-            }
-        numeric = {name: cells[name] for name in cells if kinds[name] in NUMERIC}
-        self.marks = decimal_marks(numeric, self.sheet.separator, self.reading)
-        cells = select(cells, conditions, kinds, self.marks, self.reading, self.account)
-        if cells.empty:
+        columns = self.converters(cells, [x.column for x in conditions])
+        cells = cells[select(columns, conditions, self.account)]
+        if len(cells) == 0:
             texts = listing(repr(condition.text) for condition in conditions)
             self._stop(f"No row meets {texts}. Change where.")
         return cells
@@ -216,33 +209,23 @@ class Gatherer:
         self.account.leave_out(rows, "the workbook hides it")
         return cells.drop(rows)
 
-    def _lengthen(
-        self,
-        index: pd.Index,
-        fixed: dict[str, int],
-        variables: pd.Series,
-        new: list[str],
-    ) -> pd.DataFrame:
+    def _lengthen(self, cells: pd.DataFrame, variables: pd.Series) -> pd.DataFrame:
         if variables.empty:
             self._stop("Name at least one of the variables that have periods.")
-        grid = self._grid({at: at for at in range(len(self.header))}, index)
+        plain, units = cells.drop(columns=list(self.periods)), cells.index.to_series()
+        groups = variables.groupby(variables).groups.items()
         if self.reading.across:
-            named = {name: grid[at] for at, name in enumerate(self.plain) if name}
-            labels = pd.DataFrame(named).map(lambda x: label_key(x, self.reading))
-            units = [n for n in fixed if self.wanted.get(n, ANY).kind == "label"]
-            key = [self.plain[fixed[name]] for name in units]
-            rows = wide.pair_rows(labels, variables, key, self.account)
-            every = [at for at, period in enumerate(self.periods) if period]
-            columns = dict.fromkeys(rows, every)
+            labels = plain.map(label_key, reading=self.reading)
+            key = [x for x in plain if self.wanted.get(x, ANY).kind == "label"]
+            units = wide.pair_rows(labels, variables, key, self.account)
+            timed = cells.loc[units.index, list(self.periods)]
+            blocks = {name: timed[timed.index.isin(rows)] for name, rows in groups}
         else:
-            columns = dict(variables.groupby(variables).groups)
-            rows = pd.DataFrame(dict.fromkeys(columns, index))
-        places = {n: {self.periods[at]: at for at in columns[n]} for n in columns}
-        if any(len(places[name]) < len(columns[name]) for name in columns):
+            blocks = {name: cells[places] for name, places in groups}
+        blocks = {name: x.rename(columns=self.periods) for name, x in blocks.items()}
+        if any(block.columns.has_duplicates for block in blocks.values()):
             self._stop("Two columns are headed by the same period. Keep one of them.")
-        if rows.size * max(map(len, places.values())) > MAX_CELLS:
-            raise too_many(MAX_CELLS, "cells", FEWER)
-        return wide.lengthen(grid, rows, places, fixed, new, self.account)
+        return wide.lengthen(plain, blocks, units, self.new, self.account)
 
     def _stop(self, problem: str) -> None:
         self.account.problems.append(problem)

@@ -7,17 +7,17 @@ from statistics import median_high
 
 from support.errors import InputError, listing, suggestion
 from support.tables.account import Account, in_rows, quoted
-from support.tables.cells import TOP, Rows, Sheet
 from support.tables.numbers import MISSING, NON_DETECT, is_number
 from support.tables.periods import period_in
 from support.tables.settings import name_key, remedy
+from support.tables.sheets import TOP, Row, Rows, Sheet
 
 NOTE = re.compile(
     r"[#*†©`]|\(?\w\)\s|(data )?(sources?|notes?|quelle|fuente)\b|注|(数据|资料)?来源",
     re.IGNORECASE,
 )
-
-
+WITH_COMMA = """'["GDP, real", Exports]'"""
+# What may stand under the name of the units' column, in a header's second row.
 STUBS = {"", "-", "unit", "units", "单位", "year", "period"}
 
 
@@ -38,7 +38,7 @@ def choose_sheet(sheets: list[Sheet], wanted: Collection[str]) -> Sheet:
     return rivals[0]
 
 
-def find_header(top: list[list[str]], wanted: Collection[str]) -> int:
+def find_header(top: list[Row], wanted: Collection[str]) -> int:
     """Return the number of the row that names the columns."""
     rows = {number: row for number, row in enumerate(top, 1) if any(row)}
     usual = median_high(map(_filled, rows.values()))
@@ -54,49 +54,43 @@ def find_header(top: list[list[str]], wanted: Collection[str]) -> int:
     return header
 
 
-def join_header(top: list[list[str]], number: int) -> tuple[int, list[str], list[str]]:
-    """Return the last row of a header that may have two, its names, and their periods.
+def join_header(top: list[Row], number: int) -> tuple[int, list[str], dict[int, str]]:
+    """Return the last row of a header that may have two, its names, and any periods.
 
     A name that spans several columns stands over the first of them, or over each.
     """
-    header = top[number - 1]
+    header = list(top[number - 1])
+    # The row that was found may be the lower of the two, or the upper.
     for last in range(max(number, 2), min(number + 1, len(top)) + 1):
         pairs = list(zip_longest(top[last - 2], top[last - 1], fillvalue=""))
-        upper, lower = map(list, zip(*pairs, strict=True)) if pairs else ([], [])
-        spread: list[str] = list(accumulate(upper, lambda before, cell: cell or before))
+        upper, lower = [a for a, _ in pairs], [b for _, b in pairs]
+        spread = list(accumulate(upper, lambda before, cell: cell or before))
         parts = [at for at, (a, b) in enumerate(pairs) if b and b != a and spread[at]]
         spans = len({spread[at] for at in parts}) < len(parts)
         repeats = len({lower[at] for at in parts}) < len(parts)
         if not spans or any(is_number(x) and not period_in(x) for x in upper + lower):
             continue
-        if (
-            last > number
-            and upper[0]
-            and lower[0].casefold() not in {*STUBS, upper[0].casefold()}
-        ):
-            continue
-        names = [(b or a) if last == number else (a or b) for a, b in pairs]
+        corner, below = upper[0].casefold(), last > number
+        if below and corner and lower[0].casefold() not in {*STUBS, corner}:
+            continue  # the lower row names a unit
+        names = [(a or b) if below else (b or a) for a, b in pairs]
         for variables, headings in [(spread, lower), (lower, spread)]:
-            timed = [at for at in parts if period_in(headings[at])]
-            if len(timed) > 1 and (repeats or last > number and headings is lower):
-                periods = [""] * len(names)
-                for at in timed:
-                    names[at], periods[at] = variables[at], period_in(headings[at])
+            periods = {at: x for at in parts if (x := period_in(headings[at]))}
+            if len(periods) > 1 and (repeats or below and headings is lower):
+                for at in periods:
+                    names[at] = variables[at]
                 return last, names, periods
-        if last == number:
+        if not below:
             header = names
-        elif all(
-            _numbers([x for row in top[last:] for x in row[at : at + 1]])
-            for at in parts
-        ):
+        elif all(any(_numbers(row[at : at + 1]) for row in top[last:]) for at in parts):
             for at in parts:
                 shared = spread.count(spread[at]) > 1
                 names[at] = f"{spread[at]} {lower[at]}" if shared else upper[at]
-            return last, names, [""] * len(names)
-    return number, header, [""] * len(header)
+            return last, names, {}
+    return number, header, {}
 
 
-def column_names(header: list[str], below: list[list[str]]) -> list[str]:
+def column_names(header: Sequence[str], below: list[Row]) -> list[str]:
     """Return the header, calling a filled column that has no name "column 3" or so."""
     rows = [row for row in below if any(row)]
     return [
@@ -109,48 +103,47 @@ def column_names(header: list[str], below: list[list[str]]) -> list[str]:
 
 def find_columns(
     header: list[str], wanted: Collection[str], account: Account, what: str = "column"
-) -> dict[str, int]:
-    """Return the position of each wanted column. An exact spelling comes first."""
-    keys = [name_key(name) for name in header]
-    found: dict[str, int] = {}
+) -> dict[str, str]:
+    """Return the wanted name of each column that is wanted. Exact spellings win."""
+    keys, found = list(map(name_key, header)), {}
     for name in wanted:
         key = name_key(name)
-        places = [at for at, cell in enumerate(header) if cell == name]
-        places = places or [at for at, other in enumerate(keys) if other == key]
-        if not places:
+        same = [cell for cell in header if cell == name]
+        same = same or [header[at] for at, other in enumerate(keys) if other == key]
+        if not same:
             hint = suggestion(name, filter(None, header))
             if any(other.startswith(f"{key},") for other in keys):
-                hint += (
-                    """ List a name that holds a comma as '["GDP, real", Exports]'."""
-                )
+                hint += f" List a name that holds a comma as {WITH_COMMA}."
             account.problems.append(f"There is no {what} {name!r}. {hint}")
-        elif len(places) > 1:
-            account.problems.append(
-                f"{len(places)} columns are called {name!r}. Give each its own name."
-            )
-        elif places[0] in found.values():
+        elif len(same) > 1:
+            problem = f"{len(same)} columns are called {name!r}."
+            account.problems.append(f"{problem} Give each its own name.")
+        elif found.setdefault(same[0], name) != name:
             account.problems.append(f"The column {name!r} is named twice. Use it once.")
-        else:
-            found[name] = places[0]
     return found
 
 
-def strip_remarks(rows: Rows, header: list[str], account: Account) -> None:
-    """Take out of `rows` any repeated header, row of units or closing notes."""
+def strip_remarks(rows: Rows, last: int, header: list[str], account: Account) -> None:
+    """Take out of `rows` all down to the header's `last` row, and all that is no data.
+
+    That is any repeat of the header, a row of units, and closing notes.
+    """
+
+    def remove(numbers: list[int], reason: str = "") -> None:
+        account.leave_out(numbers if reason else [], reason)
+        for number in numbers:
+            del rows[number]
+
+    if min(rows) < last:
+        account.notes.append(f"The data start below row {last}.")
+    remove([number for number in range(last + 1) if number in rows])
     names = tuple(header)
-    repeats = [number for number, row in rows.items() if row == names]
-    account.leave_out(repeats, "a repeat of the header")
-    for number in repeats:
-        del rows[number]
-    numbers = list(rows)
-    if len(numbers) > 1 and _gives_units(rows[numbers[0]], rows[numbers[1]], header):
-        account.leave_out(numbers[:1], "it gives the columns' units")
-        del rows[numbers.pop(0)]
+    remove([n for n, row in rows.items() if row == names], "a repeat of the header")
+    if len(rows) > 1 and _gives_units(names, *islice(rows.values(), 2)):
+        remove([min(rows)], "it gives the columns' units")
     # Notes start after the last row that could be data.
-    start, data = (
-        len(numbers),
-        list(islice(rows.values(), min(TOP, len(rows) // 2 + 1))),
-    )
+    numbers, start = list(rows), len(rows)
+    data = list(islice(rows.values(), min(TOP, len(rows) // 2 + 1)))
     while start > 1 and _is_wordy(rows[numbers[start - 1]], data):
         start -= 1
     for at in range(start, len(numbers)):
@@ -159,15 +152,11 @@ def strip_remarks(rows: Rows, header: list[str], account: Account) -> None:
         prose = any(": " in cell or len(cell.split()) > 3 for cell in cells)
         alone = _filled(cells) == 1 or len(cells) < len(header)
         if numbers[at] > numbers[at - 1] + 1 or prose and alone or NOTE.match(text):
-            account.leave_out(numbers[at:], f"notes below the table, {quoted(text)}")
-            for number in numbers[at:]:
-                del rows[number]
-            return
+            return remove(numbers[at:], f"notes below the table, {quoted(text)}")
 
 
-def check_widths(rows: Rows, header: list[str], account: Account) -> None:
+def check_widths(rows: Rows, width: int, account: Account) -> None:
     """Take out the rows of a text file whose cells may have slid, and report them."""
-    width = len(header)
     long = [number for number, row in rows.items() if any(row[width:])]
     short = [number for number, row in rows.items() if len(row) < width]
     # Some programs leave off empty last cells, such as a column of rare remarks.
@@ -190,25 +179,23 @@ def check_widths(rows: Rows, header: list[str], account: Account) -> None:
         del rows[number]
 
 
-def _filled(row: Sequence[str]) -> int:
+def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _numbers(row: Sequence[str]) -> int:
+def _numbers(row: Row) -> int:
     return sum(map(is_number, row))
 
 
-def _matches(row: Sequence[str], wanted: Collection[str]) -> int:
+def _matches(row: Row, wanted: Collection[str]) -> int:
     return len(set(map(name_key, row)) & set(map(name_key, wanted)))
 
 
-def _gives_units(row: Sequence[str], below: Sequence[str], header: list[str]) -> bool:
+def _gives_units(header: Row, row: Row, below: Row) -> bool:
     """Say whether a row has units or years over numbers, and nothing over names."""
     if all(cell.casefold() in MISSING - {"-"} for cell in row):
         return False
-    counted = [cell.strip("()") for cell in row] == [
-        str(n + 1) for n in range(len(row))
-    ]
+    counted = all(cell.strip("()") == str(n) for n, cell in enumerate(row, 1))
     if counted and len(row) > 2 and not is_number(below[0]):
         return True  # yearbooks number their columns
     periods = list(filter(period_in, row))
@@ -223,7 +210,7 @@ def _gives_units(row: Sequence[str], below: Sequence[str], header: list[str]) ->
     )
 
 
-def _is_wordy(row: Sequence[str], data: list[tuple[str, ...]]) -> bool:
+def _is_wordy(row: Row, data: list[Row]) -> bool:
     """Say whether a row is too unlike the first rows of `data` to be one of them."""
     first, *rest = [(at, cell) for at, cell in enumerate(row) if cell]
     if re.match(r"[^:]{,12}:", first[1]) and NOTE.match(first[1]):

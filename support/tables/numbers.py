@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from support.tables.cells import Stored
+from support.tables.settings import PLAIN_SIGNS
 
+UNCALCULATED = "#FORMULA"  # stands for a formula that holds no value
 MISSING = {
     *("", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null", "none", "missing"),
     *("no data", "not available", "?", "-", "--", "–", "—", ".", "..", "...", "…"),
@@ -20,9 +22,15 @@ NON_DETECT = re.compile(
     re.IGNORECASE,
 )
 SYMBOLS = "$€£¥%"
-FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-PLAIN_SIGNS = FULL_WIDTH | str.maketrans("−–’\xa0\u202f\u2009￥", "--'   ¥")
 GROUPING = {"point": ", '", "comma": ". '"}
+DECIMAL = {"point": ".", "comma": ","}
+TO_PYTHON = {x: str.maketrans(DECIMAL[x], ".", GROUPING[x]) for x in DECIMAL}
+
+
+class Stored(str):
+    """A number that a workbook stores as one, so its decimal mark is not in doubt."""
+
+    __slots__ = ()
 
 
 def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
@@ -32,14 +40,7 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"[+-]?{digits}(?:[eE][+-]?\d+)?", re.ASCII)
 
 
-PATTERNS = {
-    "point": _pattern(".", GROUPING["point"]),
-    "comma": _pattern(",", GROUPING["comma"]),
-}
-TO_PYTHON = {
-    "point": str.maketrans("", "", GROUPING["point"]),
-    "comma": str.maketrans(",", ".", GROUPING["comma"]),
-}
+PATTERNS = {name: _pattern(mark, GROUPING[name]) for name, mark in DECIMAL.items()}
 
 
 def number(cell: str, decimal: str | None) -> float | None:
@@ -85,22 +86,12 @@ def mark_shown(cells: Iterable[str]) -> str | None:
     return None
 
 
-def plain_numbers(cells: list[str], decimal: str | None) -> np.ndarray | None:
+def plain_numbers(cells: pd.Series, decimal: str | None) -> pd.Series | None:
     """Read at once a column of numbers like 12.5 or 12,5, which most columns are."""
-    if all(isinstance(cell, Stored) for cell in cells):
-        decimal = "point"
-    mark = {"point": ".", "comma": ",", None: ""}[decimal]
-    if re.search(f"[^0-9{mark}eE+-]", "".join(cells)):
-        return None
-    try:
-        return np.array(
-            [x.replace(",", ".") for x in cells] if mark == "," else cells, float
-        )
-    except ValueError:
-        return None
-
-
-def whole_columns(table: pd.DataFrame) -> list[str]:
-    """Return the columns of floats that integers could hold exactly."""
-    floats = table.select_dtypes(float)
-    return list(floats.columns[((floats % 1 == 0) & (floats.abs() < 2**53)).all()])
+    texts = cells.tolist()
+    mark = "." if set(map(type, texts)) == {Stored} else DECIMAL.get(decimal or "", "")
+    if not re.search(f"[^0-9{mark}eE+-]", "".join(texts)):
+        texts = [text.replace(",", ".") for text in texts] if mark == "," else texts
+        with suppress(ValueError):
+            return pd.Series(np.array(texts, float), cells.index)
+    return None

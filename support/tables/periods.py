@@ -5,8 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from support.tables.numbers import PLAIN_SIGNS
-from support.tables.settings import Reading, name_key
+from support.tables.settings import PLAIN_SIGNS, Reading, name_key
 from support.timeline import MONTH, is_date, read_dates, timeline
 
 WHOLE = re.compile(r"(-?\d{1,15})(?:[.,]0)?\s*年?")

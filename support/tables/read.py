@@ -11,20 +11,14 @@ import pandas as pd
 from support.errors import listing, one_of
 from support.tables.account import Account, in_rows
 from support.tables.aggregates import find_aggregates
-from support.tables.cells import MAX_ROWS, UNCALCULATED, too_many
-from support.tables.columns import (
-    KINDS,
-    NUMERIC,
-    Column,
-    Converter,
-    decimal_marks,
-    resolve_kind,
-)
-from support.tables.gather import FEWER, FIRST, Gatherer
-from support.tables.numbers import whole_columns
+from support.tables.columns import ANY, KINDS, NUMERIC, Column, Converter
+from support.tables.gather import Gatherer
+from support.tables.numbers import UNCALCULATED
 from support.tables.settings import Reading, as_list, as_reading, remedy
+from support.tables.sheets import FEWER, MAX_ROWS, too_many
 from support.tables.totals import find_totals
 
+DROP_OR_KEEP = remedy("totals: drop", "totals: keep")
 LEAVE_OUT = '. To leave such rows out, set incomplete to "drop", or use where'
 
 
@@ -70,20 +64,16 @@ def read_table(
     >>> table.loc[2].to_dict()
     {'Country': 'Algeria', 'Year': 1990}
     """
+    wanted = dict.fromkeys(as_list(columns), ANY)
     if isinstance(columns, Mapping):
-        wanted = {
-            name: Column(one_of(f"The kind of {name!r}", kind, KINDS))
-            for name, kind in columns.items()
-        }
-    else:
-        wanted = dict.fromkeys(as_list(columns), Column("any", "keep"))
+        kinds = {n: one_of(f"The kind of {n!r}", x, KINDS) for n, x in columns.items()}
+        wanted = {name: Column(kind) for name, kind in kinds.items()}
     file, account = Path(path).expanduser(), Account()
     table = read_columns(file, wanted, sheet, as_reading(reading, **settings), account)
     account.settle(file.name)
     for gap in account.left_out:
-        logging.getLogger(__name__).warning(
-            "%s: left out %s: %s.", file.name, in_rows(gap["rows"]), gap["reason"]
-        )
+        said = f"left out {in_rows(gap['rows'])}: {gap['reason']}"
+        logging.getLogger(__name__).warning("%s: %s.", file.name, said)
     table.attrs = {"left_out": account.left_out, "notes": account.notes}
     return table
 
@@ -108,64 +98,45 @@ def read_columns(
     """
     file = Gatherer(path, wanted, sheet_name, reading, account)
     advice = FEWER if incomplete else ""
-    file.read_rows(MAX_ROWS if where or reading.across else max_rows, advice, only_rows)
-    cells = file.cells(where)
+    grid = file.grid(MAX_ROWS if where or reading.across else max_rows, advice)
+    cells = file.choose(grid if only_rows is None else grid.loc[only_rows], where)
     if len(cells) > max_rows:
         raise too_many(max_rows, "rows", advice)
-    _check_text(
-        cells.drop(columns=FIRST, errors="ignore"), file.sheet.garbled, path, account
-    )
-    columns = {name: column for name, column in file.wanted.items() if name in cells}
-    kinds = {n: resolve_kind(n, cells[n], columns[n].kind, reading) for n in columns}
-    converters = {n: Converter(n, columns[n], reading, account) for n in columns}
-
-    numeric = {name: cells[name] for name in kinds if kinds[name] in NUMERIC}
-    marks = decimal_marks(numeric, file.sheet.separator, reading)
-    marks = {name: mark or file.marks.get(name) for name, mark in marks.items()}
-    commas = [n for n in marks if marks[n] == "comma" and "," in "".join(cells[n])]
-    if commas:
-        account.notes.append(f"We read decimal commas in {listing(map(repr, commas))}.")
-    values = {n: converters[n].convert(cells[n], kinds[n], marks[n]) for n in numeric}
-    table = pd.DataFrame(values, cells.index)
+    _check_text(cells[[name for name in file.needed if name in cells]], file)
+    account.unused = cells.drop(columns=list(file.wanted))
+    columns, rows = file.converters(cells), cells.index
+    # Numbers come first, to show the totals, whose labels need not be of their kind.
+    numeric = {name: x for name, x in columns.items() if x.kind in NUMERIC}
+    table = pd.DataFrame({n: x.convert(rows) for n, x in numeric.items()}, rows)
+    commas = [name for name in numeric if numeric[name].mark == "comma"]
+    if commas := [repr(name) for name in commas if "," in "".join(cells[name])]:
+        account.notes.append(f"We read decimal commas in {listing(commas)}.")
     if reading.totals != "keep":
-        # A total's label may stand in the first column, even if that is not wanted.
-        labels = [n for n in cells if n == FIRST or kinds.get(n) in ("label", "period")]
-        period = next((cells[n] for n in kinds if kinds[n] == "period"), None)
-        named, adds_up = find_totals([cells[n] for n in labels], table, period)
-        if FIRST in cells and named.any():  # it may name substances: "Total nitrogen"
-            named &= adds_up | ~cells[FIRST].str.match(r"(?i)total \w")
-        if incomplete:
-            regions = find_aggregates(cells.get(unit or None), cells.get(FIRST))
-            # "World" needs no question if the other rows do add up to it.
-            regions = regions[~(named & adds_up)[regions.index].to_numpy()]
-            _settle_aggregates(regions, reading, account)
-            table = table.drop(regions.index)
-        named, adds_up = named[table.index], adds_up[table.index]
-        table = table[~_settle_totals(named, adds_up, reading, account)]
-    for name in [name for name in kinds if name not in numeric]:
-        table[name] = converters[name].convert(
-            cells[name][table.index], kinds[name], None
-        )
-
-    table = _settle_faults(table[list(kinds)], cells, converters, incomplete, account)
-    countable = [n for n in columns if columns[n].kind in ("period", "class", "any")]
-    return table.astype(dict.fromkeys(whole_columns(table[countable]), "int64"))
+        units = unit if incomplete else None
+        table = table[~_totals(table, cells, columns, units, file)]
+    for name in columns:
+        if name not in numeric:
+            table[name] = columns[name].convert(table.index)
+    table = _settle_faults(table[list(columns)], columns, incomplete, account)
+    for name, values in table.select_dtypes(float).items():
+        countable = columns[name].column.kind in ("period", "class", "any")
+        if countable and ((values % 1 == 0) & (values.abs() < 2**53)).all():
+            table[name] = values.astype("int64")
+    return table
 
 
-def _check_text(
-    cells: pd.DataFrame, garbled: bool, path: Path, account: Account
-) -> None:
+def _check_text(cells: pd.DataFrame, file: Gatherer) -> None:
     """Stop if cells do not say what the user sees: nothing else can then be judged."""
-    told = len(account.problems)
+    account, told = file.account, len(file.account.problems)
     for name, column in cells.items():
-        if UNCALCULATED in (spellings := column.tolist()):
+        if UNCALCULATED in column.tolist():
             rows = account.place(cells.index[column == UNCALCULATED], name)
             account.problems.append(
                 f"Column {name!r} has formulas that hold no values, in {rows}. Open "
                 "the file in a spreadsheet, recalculate it (Ctrl+Shift+F9 in "
                 "LibreOffice), and save it."
             )
-        if garbled and not "".join(spellings).isascii():
+        if file.sheet.garbled:
             account.complain(
                 column[~column.map(str.isascii)],
                 "the file's encoding is in doubt. Save it as CSV UTF-8, or "
@@ -173,61 +144,69 @@ def _check_text(
                 + " (Western, Central European, Chinese), or whichever it is",
             )
     if len(account.problems) > told:
-        account.settle(path.name)
+        account.settle(file.path.name)
 
 
-def _settle_aggregates(names: pd.Series, reading: Reading, account: Account) -> None:
-    which = listing(map(repr, names.unique()), most=5)
-    account.leave_out(names.index, f"a region or group of countries ({which})")
-    if len(names) and not reading.totals:
+def _totals(
+    table: pd.DataFrame,
+    cells: pd.DataFrame,
+    columns: Mapping[str, Converter],
+    unit: str | None,
+    file: Gatherer,
+) -> pd.Series:
+    """Mark the rows to leave out as totals, and as regions unless `unit` is None.
+
+    A row is a total if it says so and its numbers agree. With only one of the two
+    signs the user must choose: Total is also a company, and a sum may have any name.
+    """
+    # A total's label may stand in the first column, even if that is not wanted.
+    first = None if cells.columns[0] in columns else cells.iloc[:, 0]
+    labels = [x.cells for x in columns.values() if x.kind in ("label", "period")]
+    period = next((x.cells for x in columns.values() if x.kind == "period"), None)
+    named, adds_up = find_totals(labels + [first] * (first is not None), table, period)
+    if first is not None and named.any():  # it may name substances: "Total nitrogen"
+        named &= adds_up | ~first.str.match(r"(?i)total \w")
+    names = pd.Series() if unit is None else find_aggregates(cells.get(unit), first)
+    # "World" needs no question if the other rows do add up to it.
+    region = table.index.isin(names.index) & ~(named & adds_up)
+    total, account = (named | adds_up) & ~region, file.account
+    which = listing(map(repr, names[table.index[region]].unique()), most=5)
+    account.leave_out(table.index[region], f"a region or group of countries ({which})")
+    account.leave_out(table.index[total], "a total or average of other rows")
+    if file.reading.totals:
+        return region | total
+    if region.any():
         account.problems.append(
             f"Regions or groups of countries stand among the units: {which}, in "
-            f"{account.place(names.index)}. Leave them out with where, or "
-            f"{remedy('totals: drop', 'totals: keep')}."
+            f"{account.place(table.index[region])}. Leave them out with where, or "
+            f"{DROP_OR_KEEP}."
         )
-
-
-def _settle_totals(
-    named: pd.Series, adds_up: pd.Series, reading: Reading, account: Account
-) -> pd.Series:
-    """Return the rows to leave out as totals.
-
-    A row is one if it says so and its numbers agree. With only one of the two signs
-    the user must choose: Total is also a company, and a sum may have any name.
-    """
     for wrong, fault in [
-        (named & ~adds_up, "is labelled as a total but is not the sum of other rows"),
-        (adds_up & ~named, "is the sum or the mean of other rows, as a total would be"),
+        (total & ~adds_up, "is labelled as a total but is not the sum of other rows"),
+        (total & ~named, "is the sum or the mean of other rows, as a total would be"),
     ]:
-        if wrong.any() and not reading.totals:
-            account.problems.append(
-                f"What stands in {account.place(wrong.index[wrong])} {fault}. Delete "
-                f"it, or {remedy('totals: drop', 'totals: keep')}."
-            )
-    found = named | adds_up
-    account.leave_out(found.index[found], "a total or average of other rows")
-    return found
+        if wrong.any():
+            problem = f"What stands in {account.place(table.index[wrong])} {fault}."
+            account.problems.append(f"{problem} Delete it, or {DROP_OR_KEEP}.")
+    return region | total
 
 
 def _settle_faults(
     table: pd.DataFrame,
-    cells: pd.DataFrame,
-    converters: Mapping[str, Converter],
+    columns: Mapping[str, Converter],
     incomplete: str | None,
     account: Account,
 ) -> pd.DataFrame:
     """Leave out the rows that may go, and report the faults of those that stay."""
-    faults = [(name, x) for name, column in converters.items() for x in column.faults]
-    for name, (rows, _, reason) in faults:
-        optional = (
-            reason == "no value" and converters[name].column.blanks == "leave_out"
-        )
+    faults = [(name, *fault) for name in columns for fault in columns[name].faults]
+    for name, rows, _, reason in faults:
+        optional = reason == "no value" and columns[name].column.blanks == "leave_out"
         if optional or reason and incomplete == "drop":
             rows = rows[rows.isin(table.index)]
             account.leave_out(rows, f"{reason} for {name!r}", name)
             table = table.drop(rows)
-    for name, (rows, advice, reason) in faults:
-        wrong = cells.loc[rows[rows.isin(table.index)], name]
+    for name, rows, advice, reason in faults:
+        wrong = columns[name].cells.loc[rows[rows.isin(table.index)]]
         wrong = wrong.mask(wrong.notna() & (reason == "no value"), "")
         account.complain(wrong, advice + LEAVE_OUT * bool(reason and incomplete))
     if table.empty and not account.problems:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import yaml
@@ -11,6 +11,8 @@ import yaml
 from support.errors import InputError, one_of, suggestion
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+PLAIN_SIGNS = FULL_WIDTH | str.maketrans("−–’\xa0\u202f\u2009￥", "--'   ¥")
 CHOICES = {
     "decimal": ["point", "comma"],
     "separator": list(SEPARATORS),
@@ -103,32 +105,37 @@ def as_reading(given: str | Mapping[str, Any] | None, **more: Any) -> Reading:
         given = _yaml(f"{{{spaced}}}")
     if not isinstance(given, Mapping | None):
         raise InputError(f"reading should be like 'decimal: comma', not {given!r}.")
-    known = [field.name for field in fields(Reading)]
-    settings: dict[str, Any] = {}
-    for name, value in {**(given or {}), **more}.items():
-        if name not in known:
-            raise InputError(
-                f"There is no reading setting {name!r}. {suggestion(name, known)}"
-            )
-        if value is None:
-            continue
-        if name in CHOICES:
-            value = one_of(name, value, CHOICES[name])
-        elif name in ("missing", "text", "measured", "order"):
-            value = tuple(as_list(value))
-        elif name == "header_row":
-            if not re.fullmatch(r"[1-9]\d*", str(value)):
-                raise InputError(f"header_row is a row's number, not {value!r}.")
-            value = int(value)
-        else:
-            value = str(value)
-        settings[name] = value
-    return Reading(**settings)
+    settings = {**(given or {}), **more}
+    return Reading(**{n: _checked(n, x) for n, x in settings.items() if x is not None})
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name not in (known := vars(Reading())):
+        hint = suggestion(name, known)
+        raise InputError(f"There is no reading setting {name!r}. {hint}")
+    if name in CHOICES:
+        return one_of(name, value, CHOICES[name])
+    if name != "header_row":
+        return tuple(as_list(value)) if known[name] == () else str(value)
+    if not re.fullmatch(r"[1-9]\d*", str(value)):
+        raise InputError(f"header_row is a row's number, not {value!r}.")
+    return int(value)
 
 
 def name_key(name: str) -> str:
     """Reduce a column's name, so that "Coal CO₂" and "coal_co2" are the same."""
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def label_key(label: str, reading: Reading) -> str:
+    """Reduce a label, so that its spellings in other letter case are the same."""
+    key = tidy(label).translate(PLAIN_SIGNS).rstrip(".")
+    return key if reading.case == "keep" else key.casefold()
+
+
+def tidy(label: str) -> str:
+    """Write a label's spaces and accents in one way."""
+    return " ".join(unicodedata.normalize("NFC", label).split())
 
 
 def remedy(*settings: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ from support import datasets
 from support.errors import InputError, listing, one_of
 from support.folders import replacing
 from support.tables.account import Account
-from support.tables.columns import Column, label_key
-from support.tables.gather import Gatherer, locate
+from support.tables.columns import Column, spellings
+from support.tables.gather import locate
 from support.tables.read import read_columns
 from support.tables.settings import Reading, as_list, as_reading, name_key
 from support.tables.write import write_tables
+
+Roles = dict[str, list[str]]  # the columns of each role
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Study:
     left_out : list of dict
         The "rows" that are not in `table`, each group with its "reason". Where
         periods run across the top, "count" says how many rows `table` lost by it.
+    about : dict
+        The study's limits and roles, and what it says of its bundled data.
     """
 
     table: pd.DataFrame
@@ -47,23 +51,18 @@ class Study:
     bundled: bool
     notes: list[str]
     left_out: list[dict[str, Any]]
-    _roles: dict[str, list[str]] = field(repr=False)
-    _chapter: dict[str, Any] = field(repr=False)
+    about: dict[str, Any] = field(repr=False)
+    _roles: Roles = field(repr=False)
     _reading: Reading = field(repr=False)
     _files: list[Path] = field(repr=False)
-    _sheet: str | None = field(repr=False)
     _account: Account = field(repr=False)
 
     @property
     def others(self) -> pd.DataFrame:
         """The file's columns that have no role, as text, for the rows of `table`."""
-        return self._others.loc[self.table.index]
-
-    @cached_property
-    def _others(self) -> pd.DataFrame:
-        wanted = _columns(self._chapter, self._roles)
-        file = Gatherer(self._files[0], wanted, self._sheet, self._reading, Account())
-        return file.others(self.table.index)
+        used = set(map(name_key, [*self.table, self._reading.across or ""]))
+        names = [name for name in self._account.unused if name_key(name) not in used]
+        return self._account.unused.loc[self.table.index, names].astype("str")
 
     @property
     def measured(self) -> list[str]:
@@ -73,14 +72,9 @@ class Study:
 
     def __getitem__(self, role: str) -> Any:
         names = self._roles[role]
-        if isinstance(self._chapter["roles"][role].get("usual"), list):
+        if isinstance(self.about["roles"][role].get("usual"), list):
             return list(names)
         return names[0] if names else None
-
-    @property
-    def about(self) -> dict[str, Any]:
-        """The study's limits and roles, and what it says of its bundled data."""
-        return self._chapter
 
     @property
     def roles(self) -> dict[str, Any]:
@@ -105,8 +99,7 @@ class Study:
         Each column must be of the same kind as in `table`, and its labels are spelt
         as there. A row with a blank is refused, not left out.
         """
-        chosen = {role: self._roles[role] for role in roles}
-        wanted = _columns(self._chapter, chosen)
+        wanted = _columns(self.about, {role: self._roles[role] for role in roles})
         for name, column in wanted.items():
             kind = column.kind
             if kind == "feature":
@@ -117,16 +110,12 @@ class Study:
         header = locate(path, [*wanted, reading.across or ""], None, reading)[2]
         if name_key(reading.across or "") not in map(name_key, header):
             reading = replace(reading, across=None)
-        most = self._chapter["max_rows"]
+        most = self.about["max_rows"]
         table = read_columns(path, wanted, None, reading, account, max_rows=most)
         account.settle(path.name)
         for name in table.columns[table.dtypes == "str"]:
-            known = {label_key(x, reading): x for x in set(self.table[name].dropna())}
-            spelt = {
-                label: known.get(label_key(label, reading), label)
-                for label in set(table[name].dropna())
-            }
-            table[name] = table[name].map(spelt).astype("str")
+            labels = [*self.table[name].dropna().unique(), *table[name].dropna()]
+            table[name] = table[name].map(spellings(labels, reading)).astype("str")
         self._files.append(path)
         for gap in account.left_out:
             self.left_out.append(gap | {"reason": f"in {path.name}, {gap['reason']}"})
@@ -148,7 +137,7 @@ class Study:
         if output_dir in ("", None):
             return
         folder = Path(str(output_dir)).expanduser()
-        study = self._chapter.get("name", "")
+        study = self.about.get("name", "")
         with replacing(folder, study=study, inputs=self._files) as draft:
             write_tables(draft, tables)
             for name, text in (files or {}).items():
@@ -198,28 +187,23 @@ def open_study(
     """
     about, settings, account = describe(chapter), as_reading(reading), Account()
     incomplete = one_of("incomplete", incomplete or "refuse", ["refuse", "drop"])
-    if unknown := set(roles) - set(about["roles"]):
+    rules = about["roles"]
+    if unknown := set(roles) - set(rules):
         raise TypeError(f"{chapter} has no role {listing(unknown)}")
     for role, kind in (kinds or {}).items():
-        about["roles"][role]["kind"] = kind
+        rules[role]["kind"] = kind
     bundled = data in ("", None)
     path = datasets.path(about["dataset"]) if bundled else Path(str(data)).expanduser()
-    chosen = {
-        role: _names(roles.get(role), rules.get("usual"), bundled)
-        for role, rules in about["roles"].items()
-    }
+    chosen = {x: _names(roles.get(x), rules[x].get("usual"), bundled) for x in rules}
     wanted = _columns(about, chosen)
     if len(wanted) > about["max_columns"]:
         raise InputError(
             f"{len(wanted):,} columns are named, and this chapter's limit is "
             f"{about['max_columns']:,}. Name fewer."
         )
-    _check_overlap(about, chosen, account)
-    if unset := [
-        role
-        for role, rules in about["roles"].items()
-        if rules.get("usual") and not rules.get("optional") and not chosen[role]
-    ]:
+    _check_overlap(rules, chosen, account)
+    empty = [role for role in rules if rules[role].get("usual") and not chosen[role]]
+    if unset := [role for role in empty if not rules[role].get("optional")]:
         header = filter(None, locate(path, wanted, sheet, settings)[2])
         account.problems.append(
             f"Say which columns to use as {listing(unset)}. "
@@ -228,26 +212,15 @@ def open_study(
     if not wanted:
         account.settle(path.name)
 
-    rows = None
+    choice = {"where": where, "incomplete": incomplete, "max_rows": about["max_rows"]}
     if bundled and "rows" in about and not where:
-        rows = pd.read_csv(path).query(about["rows"]).index + 2
-    most = about["max_rows"]
-    table = read_columns(
-        path,
-        wanted,
-        sheet,
-        settings,
-        account,
-        max_rows=most,
-        only_rows=rows,
-        where=where,
-        incomplete=incomplete,
-        unit="".join(chosen.get("unit", [])),
-    )
+        choice["only_rows"] = pd.read_csv(path).query(about["rows"]).index + 2
+    unit = "".join(chosen.get("unit", []))
+    table = read_columns(path, wanted, sheet, settings, account, unit=unit, **choice)
     _check_key(table, about.get("key", []), chosen, account)
     account.settle(path.name)
     public = table, path.name, bundled, account.notes, account.left_out
-    return Study(*public, chosen, about, settings, [path], sheet, account)
+    return Study(*public, about, chosen, settings, [path], account)
 
 
 def _names(given: Any, usual: Any, bundled: bool) -> list[str]:
@@ -261,7 +234,7 @@ def _names(given: Any, usual: Any, bundled: bool) -> list[str]:
     return names
 
 
-def _columns(about: dict[str, Any], chosen: dict[str, list[str]]) -> dict[str, Column]:
+def _columns(about: dict[str, Any], chosen: Roles) -> dict[str, Column]:
     rules = about["roles"]
     return {
         name: Column(rules[role]["kind"], rules[role].get("blanks", "error"))
@@ -270,23 +243,17 @@ def _columns(about: dict[str, Any], chosen: dict[str, list[str]]) -> dict[str, C
     }
 
 
-def _check_overlap(
-    about: dict[str, Any], chosen: dict[str, list[str]], account: Account
-) -> None:
-    uses: dict[str, list[str]] = {}
-    for role, names in chosen.items():
-        for name in names:
-            uses.setdefault(name, []).append(role)
-    for name, roles in uses.items():
-        exclusive = [role for role in roles if not about["roles"][role].get("overlap")]
+def _check_overlap(rules: dict[str, Any], chosen: Roles, account: Account) -> None:
+    for name in dict.fromkeys(chain(*chosen.values())):
+        roles = [role for role in chosen for other in chosen[role] if other == name]
+        exclusive = [role for role in roles if not rules[role].get("overlap")]
         if len(exclusive) > 1 or len(set(roles)) < len(roles):
-            account.problems.append(
-                f"The column {name!r} is named in {listing(roles)}. Use it once."
-            )
+            problem = f"The column {name!r} is named in {listing(roles)}."
+            account.problems.append(f"{problem} Use it once.")
 
 
 def _check_key(
-    table: pd.DataFrame, key: list[str], chosen: dict[str, list[str]], account: Account
+    table: pd.DataFrame, key: list[str], chosen: Roles, account: Account
 ) -> None:
     names = [name for role in key for name in chosen[role]]
     if not key or not chosen[key[0]] or not set(names) <= set(table):

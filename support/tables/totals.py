@@ -17,7 +17,7 @@ LABEL = re.compile(
 ROUNDING = 0.005  # how far a printed total may lie from the sum of its parts
 CHANCE = 0.002  # how often we accept to ask about a table that has no total
 MOST_COLUMNS = 8
-LONGEST_MEAN = 12  # rows in a block whose mean has no label
+LENGTHS = np.arange(2, 13)[:, None]  # rows in a block whose mean has no label
 
 # Some rows, the sum of the rows that each may stand for, how many those are, and
 # a weight for how many such guesses could match by accident.
@@ -38,14 +38,7 @@ def find_totals(
     groups += [] if period is None else [pd.factorize(period)[0]]
     adds_up = pd.Series(False, values.index)
     if named.any():
-        parts = values.mask(named, axis=0)
-        for group in groups:
-            before = named[::-1].groupby(group[::-1]).cumsum()[::-1]
-            for block in (group, before, named.groupby(group).cumsum()):
-                for how in ("sum", "mean", "median", "min", "max", "std"):
-                    expected = parts.groupby([group, block]).transform(how)
-                    agree = np.isclose(values, expected, ROUNDING, 0).sum(axis=1)
-                    adds_up |= named & (agree * 2 > values.count(axis=1))
+        adds_up[named] = _as_labelled(values, named.to_numpy(), groups)
     varied = values.head(1000).nunique().nlargest(MOST_COLUMNS)
     numbers = values[varied.index[varied > 2]].to_numpy(float)
     numbers = np.nan_to_num(numbers, posinf=0, neginf=0)
@@ -59,6 +52,25 @@ def find_totals(
     return named, adds_up
 
 
+def _as_labelled(
+    values: pd.DataFrame, named: np.ndarray, groups: list[np.ndarray]
+) -> np.ndarray:
+    """Say of each named row whether it sums up its group, or the block beside it."""
+    parts, totals = values.astype(float), values[named].to_numpy(float)
+    parts[named], marks = np.nan, pd.Series(named)
+    found, filled = np.zeros(len(totals), bool), (~np.isnan(totals)).sum(1)
+    for group in groups:
+        before = marks[::-1].groupby(group[::-1]).cumsum()[::-1]
+        for block in (group, before, marks.groupby(group).cumsum()):
+            blocks = parts.groupby(group * (len(group) + 1) + np.asarray(block))
+            for how in ("sum", "mean", "median", "min", "max", "std"):
+                expected = blocks.transform(how).to_numpy(float)[named]
+                found |= np.isclose(totals, expected, ROUNDING, 0).sum(1) * 2 > filled
+                if found.all():
+                    return found
+    return found
+
+
 def _beyond_chance(
     numbers: np.ndarray, aside: np.ndarray, group: np.ndarray
 ) -> np.ndarray:
@@ -68,13 +80,12 @@ def _beyond_chance(
     step, spread = _grain(own[:: len(own) // 1000 + 1])
     large = np.sqrt((own**2).mean(0)) + step
     accidents = np.full(len(own), np.inf)
-    for rows, sums, count, tries in _guesses(own, counted, group[order], step):
+    guesses = _guesses(own, counted, group[order], step)
+    for rows, sums, count, tries in (guess for guess in guesses if len(guess[0])):
         size, miss = abs(own[rows]), abs(own[rows] - sums)
         close = (miss <= ROUNDING * size + step * (count[:, None] > 2)) & (size > 0)
         # A column that changes little from row to row matches too easily to count.
-        jump = np.minimum(
-            *(abs(own[rows] - own[(rows + by) % len(own)]) for by in (1, -1))
-        )
+        jump = abs(own[rows] - own[(rows + [[1], [-1]]) % len(own)]).min(0)
         scale = np.minimum.reduce([size, 5 * jump, spread * (size / large).clip(max=1)])
         chance = np.where(close, (2 * miss + step) / (scale + step), 1).clip(max=1)
         enough = close.sum(1) >= 0.6 * ((size > 0) | (sums != 0)).sum(1)
@@ -134,26 +145,20 @@ def _guesses(
         above = _nearest(running, running[:-1] - value)
         below = _nearest(running, running[1:] + value)
         blocks = [(above, every, False), (every + 1, below, False)]
-        for length in range(2, LONGEST_MEAN + 1) if n <= 2000 else []:
-            blocks += [
-                (every - length, every, True),
-                (every + 1, every + 1 + length, True),
-            ]
+        if n <= 2000:
+            blocks += [(every - LENGTHS, every, True)]
+            blocks += [(every + 1, every + 1 + LENGTHS, True)]
         for low, high, mean in blocks:
-            rows = every[(low >= start) & (high <= end) & (high - low > 1)]
-            low, high = low[rows], high[rows]
+            inside = (low >= start) & (high <= end) & (high - low > 1)
+            rows, low, high = (x[inside] for x in np.broadcast_arrays(every, low, high))
             count = counts[high] - counts[low]
             divisor = count.clip(1) if mean else np.ones(len(rows))
-            fits = near(rows, (running[high] - running[low]) / divisor, at) & (
-                count > 1
-            )
-            rows, low, high = rows[fits], low[fits], high[fits]
-            total = (sums[high] - sums[low]) / divisor[fits, None]
+            fits = near(rows, (running[high] - running[low]) / divisor, at)
             # A row that repeats another, with next to nothing between, is no total.
-            copies = sum(near(rows, value[edge], at) for edge in (low, high - 1))
-            fresh = copies == 0
-            tries = n * (200 if mean else 10)
-            yield rows[fresh], total[fresh], count[fits][fresh], tries
+            copies = near(rows, value[low], at) | near(rows, value[high - 1], at)
+            fits &= (count > 1) & ~copies
+            total = (sums[high[fits]] - sums[low[fits]]) / divisor[fits, None]
+            yield rows[fits], total, count[fits], n * (200 if mean else 10)
 
 
 def _nearest(rising: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -11,10 +11,9 @@ import pandas as pd
 from support.errors import InputError, suggestion
 from support.tables import numbers
 from support.tables.account import Account, quoted
-from support.tables.cells import UNCALCULATED
-from support.tables.columns import NUMERIC, blanks, label_key
+from support.tables.columns import NUMERIC, Converter
 from support.tables.periods import YEAR, read_periods
-from support.tables.settings import Reading, as_list, name_key
+from support.tables.settings import Reading, as_list, label_key, name_key
 from support.timeline import is_date, measure, read_dates
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -24,6 +23,8 @@ OPERATOR = re.compile(
 )
 QUOTED = r""""[^"]*"|(?<!\w)'[^']*'(?!\w)|`[^`]*`"""
 JOINT = re.compile(rf"{QUOTED}|\[[^]]*\]|([,;\n&]|\sand\s|\sor\s)", re.I)
+
+Scale = tuple[pd.Series, Any]  # some cells and a value, in a form that can be compared
 
 
 class Condition(NamedTuple):
@@ -66,38 +67,32 @@ def read_conditions(where: Any, columns: Collection[str]) -> list[Condition]:
 
 
 def select(
-    cells: pd.DataFrame,
-    conditions: list[Condition],
-    kinds: dict[str, str],
-    marks: dict[str, str | None],
-    reading: Reading,
-    account: Account,
-) -> pd.DataFrame:
-    """Return the rows that meet every condition, and tell `account` of the rest."""
-    verdicts, alive = {}, pd.Series(True, cells.index)
+    columns: dict[str, Converter], conditions: list[Condition], account: Account
+) -> pd.Series:
+    """Mark the rows that meet every condition, and tell `account` of the rest."""
+    kept = alive = pd.Series(True, columns[conditions[0].column].cells.index)
+    verdicts = {}
     for condition in sorted(conditions, key=lambda x: x.operator in ORDERS):
-        column, name = cells[condition.column], condition.column
-        test = (condition, kinds[name], marks.get(name), reading, account)
+        column = columns[condition.column]
         try:
-            verdict = _judge(column, *test)
+            verdict = _judge(column.cells, condition, column)
         except InputError:
             # The cell that is in the way may be one that another condition rejects.
-            verdict = _judge(column[alive], *test)
-        verdicts[condition] = column.map(verdict).mask(column == UNCALCULATED, True)
-        alive &= verdicts[condition].ne(False)
-    kept = pd.Series(True, cells.index)
+            verdict = _judge(column.cells[alive], condition, column)
+        verdict[numbers.UNCALCULATED] = True  # to be refused as such
+        verdicts[condition] = column.cells.map(verdict)
+        alive = alive & verdicts[condition].ne(False)
     for condition in conditions:
         verdict, name = verdicts[condition], condition.column
-        text = quoted(condition.text)
-        fails = kept & verdict.eq(False)
-        account.leave_out(cells.index[fails], f"it does not meet {text}", name)
-        kept &= ~fails
+        text, fails = quoted(condition.text), kept & verdict.eq(False)
+        account.leave_out(kept.index[fails], f"it does not meet {text}", name)
+        kept = kept & ~fails
         account.complain(
-            cells.loc[alive & verdict.isna(), name],
+            columns[name].cells[alive & verdict.isna()],
             f"where cannot tell if that meets {text}. Retype it, or leave it out with "
             "another condition",
         )
-    return cells[kept]
+    return kept
 
 
 def _parse(text: str, known: dict[str, str]) -> Condition | None:
@@ -135,25 +130,19 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if re.fullmatch(QUOTED, text) else text
 
 
-def _judge(
-    column: pd.Series,
-    condition: Condition,
-    kind: str,
-    mark: str | None,
-    reading: Reading,
-    account: Account,
-) -> pd.Series:
+def _judge(cells: pd.Series, condition: Condition, column: Converter) -> pd.Series:
     """Say of each distinct cell whether it meets a condition, if that can be told."""
-    cells = pd.Series(column.unique(), column.unique(), object)
-    blank = blanks(cells, "category" if kind == "label" else kind, reading)
+    kind, reading, distinct = column.kind, column.reading, cells.unique()
+    cells = pd.Series(distinct, distinct, object)
+    blank = column.blanks(cells, "category" if kind == "label" else kind)
     sign, given = condition.operator, cells[~blank]
     if sign.endswith("blank"):
         return blank == (sign == "is blank")
 
-    def scale(value: str) -> tuple[pd.Series, Any]:
+    def scale(value: str) -> Scale:
         try:
             if kind in NUMERIC and not re.fullmatch(rf"\d\d?\.{YEAR}", value):
-                return _as_numbers(given, value, mark)
+                return _as_numbers(given, value, column.mark)
             return _as_periods(given, value, reading)
         except InputError as doubt:
             if sign not in ORDERS:
@@ -164,7 +153,7 @@ def _judge(
         values, limit = scale(_unquoted(condition.value))
         verdict = ORDERS[sign](values, limit).astype(object).where(values.notna())
         return verdict.reindex(cells.index, fill_value=False)
-    keys = cells.map(lambda cell: label_key(cell, reading))
+    keys = cells.map(label_key, reading=reading)
     among = pd.Series(False, cells.index)
     for value in _values(condition, set(keys), reading):
         same = keys == label_key(value, reading)
@@ -175,7 +164,7 @@ def _judge(
             close = get_close_matches(value, list(given), 1, 0.88)
             if close and not re.search(r"\d", value):
                 raise InputError(f"{doubt} Did you mean {close[0]!r}?")
-            account.notes.append(f"The setting {doubt}")
+            column.account.notes.append(f"The setting {doubt}")
         among |= same
     return among == (sign in ("=", "in"))
 
@@ -196,19 +185,15 @@ def _values(condition: Condition, keys: set[str], reading: Reading) -> list[str]
     return values
 
 
-def _as_numbers(
-    cells: pd.Series, value: str, mark: str | None
-) -> tuple[pd.Series, Any]:
+def _as_numbers(cells: pd.Series, value: str, mark: str | None) -> Scale:
     limit = numbers.number(value, None if mark == "comma" else "point")
     limit = numbers.number(value, None) if limit is None else limit
     if limit is None:
         raise InputError(f"Write {value!r} as a plain number, such as 1200 or 1.2.")
-    return cells.map(lambda cell: numbers.number(cell, mark)).astype(float), limit
+    return cells.map(numbers.number, decimal=mark).astype(float), limit
 
 
-def _as_periods(
-    cells: pd.Series, value: str, reading: Reading
-) -> tuple[pd.Series, Any]:
+def _as_periods(cells: pd.Series, value: str, reading: Reading) -> Scale:
     periods = read_periods(cells, reading)
     if periods.dtype.kind == "M":
         if is_date(value) and not re.match(YEAR, value):

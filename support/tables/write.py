@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from support.errors import InputError
 
@@ -41,12 +39,14 @@ def write_csv(file: Path, table: pd.DataFrame) -> None:
 
 def write_workbook(file: Path, tables: Mapping[str, pd.DataFrame]) -> None:
     """Write a sheet for each table, with the header in bold and frozen."""
+    import xlsxwriter
+
     packed = io.BytesIO()
     try:
         with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
             for name, table in tables.items():
                 _write_sheet(book, name, table)
-    except FileCreateError as error:
+    except xlsxwriter.exceptions.FileCreateError as error:
         raise OSError(*error.args[0].args) from None  # such as a full disk
     file.write_bytes(packed.getvalue())
 
@@ -75,19 +75,17 @@ def _flatten(name: str, table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     table = pd.DataFrame(table)
     if named := [at for at, level in enumerate(table.index.names) if level is not None]:
         table = table.reset_index(level=named, allow_duplicates=True)
-    table = table.reset_index(drop=True).set_axis(
-        [
-            " ".join(map(str, title)).strip() if isinstance(title, tuple) else title
-            for title in table.columns
-        ],
-        axis=1,
-    )
+    table = table.reset_index(drop=True).set_axis(list(map(_title, table)), axis=1)
     if len(clashes := table.columns[table.columns.duplicated()]):
         raise InputError(
             f"Your column {clashes[0]!r} has the name of a result in {name}.csv. "
             "Rename it in your file."
         )
     return table
+
+
+def _title(name: Any) -> Any:
+    return " ".join(map(str, name)).strip() if isinstance(name, tuple) else name
 
 
 def _defuse(value: Any) -> Any:

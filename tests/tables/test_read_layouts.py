@@ -5,7 +5,7 @@ import pytest
 import xlwt
 
 from support.errors import InputError
-from support.tables import cells, read_table
+from support.tables import read_table
 
 HEADER = ["plant", "year", "fuel", "power"]
 ROWS = [
@@ -212,12 +212,12 @@ def test_a_misspelt_file_gets_a_suggestion(saved):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ("MAX_CELLS", "cells"),
-        ("MAX_MEGABYTES", "megabytes,"),
-        ("MAX_UNPACKED_MEGABYTES", "when unpacked"),
+        ("sheets.MAX_CELLS", "cells"),
+        ("sheets.MAX_MEGABYTES", "megabytes,"),
+        ("workbook.MAX_UNPACKED_MEGABYTES", "when unpacked"),
     ],
 )
 def test_limits_refuse(workbook, monkeypatch, limit, message):
-    monkeypatch.setattr(cells, limit, 0.001)
+    monkeypatch.setattr(f"support.tables.{limit}", 0.001)
     with pytest.raises(InputError, match=message):
         read_table(workbook(data=[HEADER, *ROWS]))
