@@ -1,6 +1,6 @@
 """The checks on a table's columns that every method makes when called from Python."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -26,12 +26,24 @@ def as_numbers(
     >>> as_numbers(pd.DataFrame({"lead": ["1.5", None]}), ["lead"], blanks=True).ravel()
     array([1.5, nan])
     """
-    _raise(list(_column_problems(table, [*keys, *names])), called)
+    problems = ["It has no rows."] if len(table) == 0 else []
+    for name in [*keys, *names]:
+        if (count := list(table.columns).count(name)) == 0:
+            hint = suggestion(name, table.columns)
+            problems.append(f"It has no column {name!r}. {hint}")
+        elif count > 1:
+            remedy = "Rename all but one."
+            problems.append(f"It has {count} columns called {name!r}. {remedy}")
+    _raise(problems, called)
     cells = table[list(names)]
     if not all(kind.kind in "iuf" for kind in cells.dtypes):
         cells = cells.apply(pd.to_numeric, errors="coerce")
     values = cells.to_numpy(dtype=float, na_value=np.nan)
-    faults = [*_key_faults(table, list(keys))]
+    faults = [(table[x].isna(), f"{x!r} is blank", "Fill it in.") for x in keys]
+    if keys:
+        fault = f"The same {listing(map(repr, keys))} is repeated"
+        remedy = "Keep one row for each unit and period, and name the period column."
+        faults.append((table.duplicated(list(keys), keep=False), fault, remedy))
     for name, column in zip(names, values.T, strict=True):
         if (unusable := ~np.isfinite(column)).any():
             empty = table[name].isna().to_numpy()
@@ -61,28 +73,6 @@ def refuse(
             noun = "row" if len(rows) == 1 else "rows"
             problems.append(f"{fault} in {noun} {listing(rows, most=20)}. {remedy}")
     _raise(problems, called)
-
-
-def _column_problems(table: pd.DataFrame, names: list[Hashable]) -> Iterator[str]:
-    if len(table) == 0:
-        yield "It has no rows."
-    for name in names:
-        count = list(table.columns).count(name)
-        if count == 0:
-            yield f"It has no column {name!r}. {suggestion(name, table.columns)}"
-        elif count > 1:
-            yield f"It has {count} columns called {name!r}. Rename all but one."
-
-
-def _key_faults(table: pd.DataFrame, keys: list[str]) -> Iterator[Fault]:
-    for key in keys:
-        yield table[key].isna().to_numpy(), f"{key!r} is blank", "Fill it in."
-    if keys:
-        yield (
-            table.duplicated(keys, keep=False).to_numpy(),
-            f"The same {listing(map(repr, keys))} is repeated",
-            "Keep one row for each unit and period, and name the period column.",
-        )
 
 
 def _raise(problems: list[str], called: str) -> None:

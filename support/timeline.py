@@ -203,23 +203,18 @@ def _full_years(years: list[str]) -> np.ndarray:
 def _numbers(labels: list[str]) -> Times | None:
     """Measure years, counts, codes such as 202401, and months such as 2024.01."""
     values = np.array(labels, float)
-    heads, tails = zip(*(x.partition(".")[::2] for x in labels), strict=True)
+    heads, _, tails = map(list, zip(*(x.partition(".") for x in labels), strict=True))
     in_years = ((values >= 1000) & (values < 3000)).all()
     if not any(tail.strip("0") for tail in tails):
-        return (values, "year") if in_years else _codes(list(heads))
+        return (values, "year") if in_years else _codes(heads)
     if in_years:
-        return (
-            _dotted(list(heads), list(tails)) if _is_code(tails) else (values, "year")
-        )
+        fractions = {tail.rstrip("0") for tail in tails} <= {"", "25", "5", "75"}
+        months = not fractions and max(map(len, tails)) < 3
+        return _dotted(heads, tails) if months else (values, "year")
     # A spreadsheet saves 10.2020 as 10.202.
     if all(re.fullmatch(r"(19|20)\d\d?|2", x) for x in tails) and set(tails) != {"2"}:
-        return _in_years([x.ljust(4, "0") for x in tails], list(heads), 12)
+        return _in_years([x.ljust(4, "0") for x in tails], heads, 12)
     return (values, "period") if max(map(len, tails)) == 1 else None
-
-
-def _is_code(tails: tuple[str, ...]) -> bool:
-    fractions = {tail.rstrip("0") for tail in tails} <= {"", "25", "5", "75"}
-    return not fractions and max(map(len, tails)) < 3
 
 
 def _dotted(years: list[str], tails: list[str]) -> Times | None:

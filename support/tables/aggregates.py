@@ -6,6 +6,7 @@ The names are those of the World Bank, Our World in Data, FAOSTAT and Eurostat.
 
 import re
 from string import digits
+from typing import Any
 
 import pandas as pd
 
@@ -37,19 +38,19 @@ REST = re.compile(r"others?$|rest of", re.IGNORECASE)
 BESIDE = {"China": "China, mainland", "Micronesia": "Melanesia"}
 
 
-def find_aggregates(units: pd.Series | None, first: pd.Series | None) -> pd.Series:
+def find_aggregates(units: pd.Series | None, first: pd.Series | None) -> dict[Any, str]:
     """Return the names, by row, of the aggregates that stand among other units.
 
     The file's `first` column may name the units too, but may as well be their region.
     """
-    found = [pd.Series(dtype=object) if units is None else _among(units, 1)]
+    found = {} if units is None else _among(units, 1)
     if first is not None and (units is None or first.nunique() >= units.nunique()):
-        found.append(_among(first, 0.5))
-    return pd.concat(found).groupby(level=0).first()
+        return _among(first, 0.5) | found
+    return found
 
 
-def _among(cells: pd.Series, largest_share: float) -> pd.Series:
-    labels = set(cells) - {""}
+def _among(cells: pd.Series, largest_share: float) -> dict[Any, str]:
+    labels = set(cells.unique()) - {""}
     found = {x for x in labels if NAME.fullmatch(x.partition("(")[0].strip())}
     found |= {group for group, sign in BESIDE.items() if {group, sign} <= labels}
     # One code alone may be anything: SAS is also an airline.
@@ -60,4 +61,4 @@ def _among(cells: pd.Series, largest_share: float) -> pd.Series:
     series = {x.rstrip(digits) for x in others if x[-1].isdigit()}
     found = {x for x in found if x.rstrip(digits) not in series}
     among = len(found) < largest_share * len(found | others)
-    return cells[cells.isin(found) & among]
+    return cells[cells.isin(found)].to_dict() if found and among else {}

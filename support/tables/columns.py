@@ -71,7 +71,7 @@ class Converter:
         blank = self.blanks(cells, spelling)
         if self.column.blanks != "keep":
             self._fault(blank, "fill in the value, or delete the row", "no value")
-        given = cells[~blank]
+        given = cells[~blank] if blank.any() else cells
         values = self._numbers(given) if self.kind in NUMERIC else self._labels(given)
         if self.kind == "period" and len(values):
             values = self._periods(values)
@@ -134,7 +134,7 @@ class Converter:
         mark = self.mark or numbers.mark_shown(cells)
         values = cells.map(numbers.number, decimal=mark).astype(float)
         unread = cells[values.isna()]
-        other_mark = unread.map(numbers.is_number).astype(bool)
+        other_mark = unread.isin(list(filter(numbers.is_number, unread.unique())))
         advice = f"the decimal mark here is a {mark}, so retype it with one"
         if not mark:
             both = remedy("decimal: point", "decimal: comma")

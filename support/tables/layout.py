@@ -64,7 +64,7 @@ def join_header(top: list[Row], number: int) -> tuple[int, list[str], dict[int, 
     for last in range(max(number, 2), min(number + 1, len(top)) + 1):
         pairs = list(zip_longest(top[last - 2], top[last - 1], fillvalue=""))
         upper, lower = [a for a, _ in pairs], [b for _, b in pairs]
-        spread = list(accumulate(upper, lambda before, cell: cell or before))
+        spread = list(accumulate(upper, lambda left, x: x or left, initial=""))[1:]
         parts = [at for at, (a, b) in enumerate(pairs) if b and b != a and spread[at]]
         spans = len({spread[at] for at in parts}) < len(parts)
         repeats = len({lower[at] for at in parts}) < len(parts)
@@ -105,7 +105,8 @@ def find_columns(
     header: list[str], wanted: Collection[str], account: Account, what: str = "column"
 ) -> dict[str, str]:
     """Return the wanted name of each column that is wanted. Exact spellings win."""
-    keys, found = list(map(name_key, header)), {}
+    keys = list(map(name_key, header))
+    found: dict[str, str] = {}
     for name in wanted:
         key = name_key(name)
         same = [cell for cell in header if cell == name]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,7 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 PATTERNS = {name: _pattern(mark, GROUPING[name]) for name, mark in DECIMAL.items()}
 
 
+@lru_cache(4096, typed=True)  # a column may say ND or 0,5 many thousand times
 def number(cell: str, decimal: str | None) -> float | None:
     """Return the number in a cell, if it holds one when read with this decimal mark.
 

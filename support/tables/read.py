@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from support.errors import listing, one_of
@@ -18,6 +19,7 @@ from support.tables.settings import Reading, as_list, as_reading, remedy
 from support.tables.sheets import FEWER, MAX_ROWS, too_many
 from support.tables.totals import find_totals
 
+COUNTABLE = ["period", "class", "any"]  # kinds whose whole numbers become integers
 DROP_OR_KEEP = remedy("totals: drop", "totals: keep")
 LEAVE_OUT = '. To leave such rows out, set incomplete to "drop", or use where'
 
@@ -118,9 +120,9 @@ def read_columns(
         if name not in numeric:
             table[name] = columns[name].convert(table.index)
     table = _settle_faults(table[list(columns)], columns, incomplete, account)
-    for name, values in table.select_dtypes(float).items():
-        countable = columns[name].column.kind in ("period", "class", "any")
-        if countable and ((values % 1 == 0) & (values.abs() < 2**53)).all():
+    for name in [x for x in table if columns[x].column.kind in COUNTABLE]:
+        values = table[name]
+        if values.dtype == float and ((values % 1 == 0) & (abs(values) < 2**53)).all():
             table[name] = values.astype("int64")
     return table
 
@@ -153,7 +155,7 @@ def _totals(
     columns: Mapping[str, Converter],
     unit: str | None,
     file: Gatherer,
-) -> pd.Series:
+) -> np.ndarray:
     """Mark the rows to leave out as totals, and as regions unless `unit` is None.
 
     A row is a total if it says so and its numbers agree. With only one of the two
@@ -165,12 +167,12 @@ def _totals(
     period = next((x.cells for x in columns.values() if x.kind == "period"), None)
     named, adds_up = find_totals(labels + [first] * (first is not None), table, period)
     if first is not None and named.any():  # it may name substances: "Total nitrogen"
-        named &= adds_up | ~first.str.match(r"(?i)total \w")
-    names = pd.Series() if unit is None else find_aggregates(cells.get(unit), first)
+        named &= adds_up | ~first.str.match(r"(?i)total \w").to_numpy(bool)
+    names = {} if unit is None else find_aggregates(cells.get(unit), first)
     # "World" needs no question if the other rows do add up to it.
-    region = table.index.isin(names.index) & ~(named & adds_up)
+    region = table.index.isin(names) & ~(named & adds_up)
     total, account = (named | adds_up) & ~region, file.account
-    which = listing(map(repr, names[table.index[region]].unique()), most=5)
+    which = listing(dict.fromkeys(repr(names[n]) for n in table.index[region]), most=5)
     account.leave_out(table.index[region], f"a region or group of countries ({which})")
     account.leave_out(table.index[total], "a total or average of other rows")
     if file.reading.totals:

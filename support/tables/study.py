@@ -1,7 +1,9 @@
 """A chapter's data: the columns that play each role, checked, and its results."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from support.tables.settings import Reading, as_list, as_reading, name_key
 from support.tables.write import write_tables
 
 Roles = dict[str, list[str]]  # the columns of each role
+_parse = cache(yaml.safe_load)
 
 
 @dataclass
@@ -147,7 +150,7 @@ class Study:
 def describe(chapter: str) -> dict[str, Any]:
     """Return a chapter's bundled data set, limits and roles."""
     file = datasets.FOLDER / "chapters" / f"{chapter}.yml"
-    return yaml.safe_load(file.read_text("utf-8")) | {"name": chapter}
+    return deepcopy(_parse(file.read_text("utf-8"))) | {"name": chapter}
 
 
 def open_study(

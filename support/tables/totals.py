@@ -26,25 +26,25 @@ Guess = tuple[np.ndarray, np.ndarray, np.ndarray, float]
 
 def find_totals(
     labels: list[pd.Series], values: pd.DataFrame, period: pd.Series | None
-) -> tuple[pd.Series, pd.Series]:
+) -> tuple[np.ndarray, np.ndarray]:
     """Mark the rows that are labelled as totals, and those whose numbers are such."""
-    named = pd.Series(False, values.index)
+    named, adds_up = np.zeros((2, len(values)), bool)
     for cells in labels:
         words = [cell for cell in cells.unique() if LABEL.search(cell)]
         # What every row says, as in a series for the world, marks none of them out.
-        if words and not (said := cells.isin(words)).all():
+        if words and not (said := cells.isin(words).to_numpy()).all():
             named |= said
     groups = [np.zeros(len(values), int)]
     groups += [] if period is None else [pd.factorize(period)[0]]
-    adds_up = pd.Series(False, values.index)
+    numbers = values.to_numpy(float)
     if named.any():
-        adds_up[named] = _as_labelled(values, named.to_numpy(), groups)
-    varied = values.head(1000).nunique().nlargest(MOST_COLUMNS)
-    numbers = values[varied.index[varied > 2]].to_numpy(float)
-    numbers = np.nan_to_num(numbers, posinf=0, neginf=0)
+        adds_up[named] = _as_labelled(numbers, named, groups)
+    varied = np.array([len(set(x[~np.isnan(x)])) for x in numbers[:1000].T])
+    best = np.argsort(-varied, kind="stable")[:MOST_COLUMNS]
+    numbers = np.nan_to_num(numbers[:, best[varied[best] > 2]], posinf=0, neginf=0)
     # Totals of subtotals show once the subtotals are set aside.
     while numbers.shape[1] > 1:
-        aside = (named | adds_up).to_numpy()
+        aside = named | adds_up
         found = np.any([_beyond_chance(numbers, aside, x) for x in groups], axis=0)
         adds_up |= found
         if not (found & ~aside).any():
@@ -53,11 +53,11 @@ def find_totals(
 
 
 def _as_labelled(
-    values: pd.DataFrame, named: np.ndarray, groups: list[np.ndarray]
+    numbers: np.ndarray, named: np.ndarray, groups: list[np.ndarray]
 ) -> np.ndarray:
     """Say of each named row whether it sums up its group, or the block beside it."""
-    parts, totals = values.astype(float), values[named].to_numpy(float)
-    parts[named], marks = np.nan, pd.Series(named)
+    parts = pd.DataFrame(np.where(named[:, None], np.nan, numbers))
+    totals, marks = numbers[named], pd.Series(named)
     found, filled = np.zeros(len(totals), bool), (~np.isnan(totals)).sum(1)
     for group in groups:
         before = marks[::-1].groupby(group[::-1]).cumsum()[::-1]

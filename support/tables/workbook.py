@@ -83,7 +83,8 @@ class Workbook:
                 for row in held:
                     row[places[column]] = UNCALCULATED
         # A cell merged down over several rows shows its value in each of them.
-        continued, above = defaultdict(list), []
+        continued: dict[int, list[int]] = defaultdict(list)
+        above: list[Any] = []
         for (first, column), (last, _) in merged:
             for number in range(first + 1, min(last, sheet.total_height) + 1):
                 continued[number] += [places[column]] if column in places else []

@@ -303,3 +303,16 @@ def test_an_encoding_in_doubt_is_asked_about_only_where_it_matters(saved):
     assert len(read_table(path, ["site", "a"])) == 12
     expected = pd.read_csv(io.StringIO(rows))["risk"].tolist()
     assert read_table(path, encoding="gbk")["risk"].tolist() == expected
+
+
+def test_a_variable_that_lacks_a_year_has_no_value_in_it(saved):
+    header = "Plant,Staff,,Fuel,Heat,Power,\n" + ",2022,2023" * 3 + "\n"
+    path = saved(header + text(TWO_YEARS))
+    with pytest.raises(InputError, match=r"'Fuel' has no value.*\(in 2023\)"):
+        dea(path, period="Year")
+    assert set(dea(path, period="Year", incomplete="drop").table["Year"]) == {2022}
+
+
+def test_a_stored_number_and_text_that_look_alike_are_read_apart(workbook):
+    rows = [["site", "x"], ["a", 1.234], ["b", "1.234"], ["c", "0,5"]]
+    assert read_table(workbook(data=rows))["x"].tolist() == [1.234, 1234, 0.5]

@@ -1,6 +1,8 @@
 """Roles, limits and saved results."""
 
 import csv
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -182,3 +184,13 @@ def test_a_folder_in_use_is_left_alone(plants, tmp_path, monkeypatch):
     (tmp_path / "out/.envirobook-moving").mkdir(parents=True)
     with pytest.raises(InputError, match="Another run"):
         plants.save(tmp_path / "out", scores=plants.table)
+
+
+def test_a_small_csv_file_loads_no_library_that_it_does_not_need():
+    code = (
+        "import sys, support.tables; support.tables.open_study('dea_sbm'); "
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    heavy = {"sklearn", "scipy", "matplotlib", "IPython", "babel", "xlsxwriter"}
+    assert not {*heavy, "openpyxl", "python_calamine"} & set(loaded)
