@@ -97,6 +97,13 @@ document.addEventListener("DOMContentLoaded", async () => {
     .forEach((box) => widths.observe(box));
 });
 
+// A glossary term's search result points at an empty mark, so quote the section round it.
+document.addEventListener("DOMContentLoaded", () => {
+  if (typeof Search === "undefined") return;
+  const { htmlToText } = Search;
+  Search.htmlToText = (html, anchor) => htmlToText(html, anchor?.replace(/^#index-.*/, ":has(> $&)"));
+});
+
 // A search result that names no section opens at the first of the words sought.
 document.addEventListener("click", ({ target }) => {
   const link = target.closest("#search-results a");

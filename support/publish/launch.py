@@ -62,9 +62,8 @@ def add_installation(folder: Path, address: str) -> None:
     """Make the notebooks in `folder` install the package from a git address."""
     source = f"git+{address}"
     (folder / "requirements.txt").write_text(f"{source}\n")
-    (folder / "runtime.txt").write_text(
-        "python-3.12\n"
-    )  # Binder's default may be older
+    # Binder's own choice of Python may be too old.
+    (folder / "runtime.txt").write_text("python-3.12\n")
     for file in folder.glob("*.ipynb"):
         notebook = nbformat.read(file, as_version=4)
         cell = nbformat.v4.new_code_cell(INSTALL.format(source=source), id="install")

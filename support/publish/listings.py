@@ -3,11 +3,9 @@
 import posixpath
 import re
 import shutil
-from html import escape
 from pathlib import Path
 
 import pandas as pd
-from bs4 import BeautifulSoup
 
 from support import datasets
 from support.page.tables import cell, grid
@@ -16,7 +14,15 @@ from support.publish.render import TEMPLATES, page_css
 
 # Whose result files a page means, if it is not named after that study.
 STUDIES = {"own_data": "dea_sbm", "dea": "dea_sbm", "dea_learning": "dea_ml"}
-NAME = re.compile(r"\w[\w/]*(\.\w+)?")
+# Gives an example report the site's enlarged figures and signs of scrolling.
+ON_A_PHONE = """<link rel="stylesheet" href="../../_static/book.css">
+<script src="../../_static/book.js"></script></head>"""
+PARTS = re.compile(
+    r"(?s)<(?P<left_alone>a|pre|script|style|title|h[123])\b.*?</(?P=left_alone)>"
+    r"|(?P<code><code\b[^>]*>)(?P<inside>.*?)</code>"
+    r"|<[^>]*>"  # any other tag
+    r"|\w[\w/]*(\.\w+)?"  # a word, which may be a name
+)
 
 
 def catalogue() -> str:
@@ -29,18 +35,20 @@ def link(body: str, root: Path, page: str) -> str:
     """Link the names of bundled tables and result files in a page's HTML."""
     tables = {name: f"data/{name}.html" for name in _datasets()}
     tables |= {name.removeprefix("papers/"): path for name, path in tables.items()}
-    study = STUDIES.get(Path(page).name, Path(page).name)
-    files = _results(root, study)
-    soup = BeautifulSoup(body, "html.parser")
-    for text in soup.find_all(string=NAME):
-        # A table's name may be a plain word, so it counts only when set as code.
-        if text.find_parent(["a", "pre", "script", "style", "title", "h1", "h2", "h3"]):
-            continue
-        known = files | tables if text.find_parent("code") else files
-        linked = _linked(str(text), known, posixpath.dirname(page))
-        if "<a " in linked:
-            text.replace_with(BeautifulSoup(linked, "html.parser"))
-    return str(soup)
+    files = _results(root, STUDIES.get(Path(page).name, Path(page).name))
+
+    def linked(part: re.Match[str], known: dict[str, str] = files) -> str:
+        if part["code"]:  # a table's name may be a plain word, so it counts only here
+            inside = PARTS.sub(
+                lambda name: linked(name, files | tables), part["inside"]
+            )
+            return f"{part['code']}{inside}</code>"
+        if part[0] not in known:
+            return part[0]
+        address = posixpath.relpath(known[part[0]], posixpath.dirname(page))
+        return f'<a href="{address}">{part[0]}</a>'
+
+    return PARTS.sub(linked, body)
 
 
 def write_datasets(site: Path) -> None:
@@ -58,7 +66,7 @@ def write_results(root: Path, study: str, folder: Path) -> None:
         _write_page(file, f"../../notebooks/{study}.html")
     report = folder / "report.html"
     linked = link(report.read_text("utf-8"), root, f"examples/{study}/{study}")
-    report.write_text(linked, "utf-8")
+    report.write_text(linked.replace("</head>", ON_A_PHONE, 1), "utf-8")
 
 
 def _datasets() -> list[str]:
@@ -74,15 +82,6 @@ def _results(root: Path, study: str) -> dict[str, str]:
         for file in cache.results(root, study).glob("*.*")
         if file.suffix != ".json"
     }
-
-
-def _linked(text: str, known: dict[str, str], folder: str) -> str:
-    def anchor(name: re.Match[str]) -> str:
-        if name[0] not in known:
-            return name[0]
-        return f'<a href="{posixpath.relpath(known[name[0]], folder)}">{name[0]}</a>'
-
-    return NAME.sub(anchor, escape(text))
 
 
 def _write_page(file: Path, about: str) -> None:

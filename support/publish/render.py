@@ -38,7 +38,9 @@ def markdown_html(text: str) -> str:
                 local = "://" not in str(token.attrs["href"])
             if token.type in ("link_open", "link_close"):
                 token.hidden = local
-    return MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    # A wide equation can then be scrolled by keyboard.
+    return html.replace('class="math block"', 'class="math block" tabindex="0"')
 
 
 def cell_html(cell: Any) -> str:

@@ -33,10 +33,10 @@ pytestmark = [
 
 @contextmanager
 def jupyterlab(browser, page, folder, **variables):
-    """Run the command that `page` prints, in `folder`, and yield a tab on it."""
-    printed = re.search(
+    """Run the last command that `page` prints, in `folder`, and yield a tab on it."""
+    printed = re.findall(
         r"(?m)^python (start.*|.*jupyter lab.*)", page.read_text("utf-8")
-    )
+    )[-1]
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     options = f"--no-browser --allow-root --ip=127.0.0.1 --port={port} --port-retries=0"
@@ -45,7 +45,7 @@ def jupyterlab(browser, page, folder, **variables):
     options += " --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
     for kind in ("CONFIG", "DATA"):
         variables[f"JUPYTER_{kind}_DIR"] = str(folder.parent / kind)
-    command = [sys.executable, *printed[1].split(), *options.split()]
+    command = [sys.executable, *printed.split(), *options.split()]
     server = psutil.Popen(command, cwd=folder, env=BARE | variables)
     tab = browser.new_page(viewport={"width": 1366, "height": 768})
     tab.set_default_timeout(PATIENCE)

@@ -33,6 +33,7 @@ PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 LESSONS = [page for page in PAGES if "/lessons/" in page]
 [CHAPTER] = [page for page in LESSONS if re.search(r"\d_efficiency$", page)]
 STUDIES = [page for page in PAGES if Path(page).parent.name == "notebooks"]
+REPORTS = [f"examples/{Path(page).name}/report" for page in STUDIES]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1400, "height": 900}
 # Presses each example's copy button, which hands its text over in a textarea.
 COPY_EXAMPLES = """() => {
@@ -41,6 +42,33 @@ COPY_EXAMPLES = """() => {
     document.querySelectorAll(buttons).forEach(button => button.click());
     return copied;
 }"""
+SERIOUS_FAULTS = """async options => (await axe.run(options)).violations
+    .filter(fault => ['serious', 'critical'].includes(fault.impact))
+    .flatMap(fault => fault.nodes.map(
+        node => [fault.id, node.html.slice(0, 200), node.failureSummary]))"""
+# Axe is slow to measure contrast. Of the parts of an article that are styled alike and
+# nested alike, such as a thousand names in code, it need see only the first.
+DROP_REPEATS = """() => {
+    const seen = new Set();
+    function holdsNews(part, around) {
+        const look = [around, part.tagName, part.classList, part.style.cssText,
+            part.dataset.verdict, part.rowIndex % 2, part.hidden].join();
+        const hasText = [...part.childNodes].some(x => x.data?.trim());
+        const news = !seen.has(look + hasText);
+        seen.add(look + hasText);
+        const repeats = [...part.children].filter(child => !holdsNews(child, look));
+        const keep = news || repeats.length < part.children.length;
+        const needed = x => x.matches('dt, dd') || x.closest('a, summary, th');
+        if (keep) repeats.forEach(x => needed(x) || x.remove());
+        return keep;
+    }
+    holdsNews(document.querySelector('article, main'), '');
+}"""
+TRY_ANSWERS = """(form, texts) => Object.fromEntries(texts.map(text => {
+    form.elements[0].value = text;
+    form.requestSubmit();
+    return [text, form.querySelector('output').innerText];
+}))"""
 expect.set_options(timeout=30_000)
 
 
@@ -118,7 +146,7 @@ def is_dead(link):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_page_works_offline_on_a_phone(visit, page):
+def test_page_works_offline_on_a_phone_and_is_accessible(visit, page):
     tab = visit(page, PHONE)
     assert tab.locator("article h1").count() == 1
     links = {urljoin(tab.url, link) for link in each(tab, "a[href]", "e.href")}
@@ -157,6 +185,7 @@ def test_page_works_offline_on_a_phone(visit, page):
             assert shown.get_attribute("data-value") == label
             frames.append(shown.get_attribute("src"))
         assert frames[0] != frames[1]
+    assert_accessible(tab)
 
 
 @pytest.mark.parametrize("page", STUDIES)
@@ -210,6 +239,13 @@ def test_the_drawer_of_sections_closes_after_a_tap(visit):
     expect(tab.locator("#summary > h2")).to_be_in_viewport()
 
 
+def test_an_example_report_suits_a_phone_too(visit):
+    tab = visit(REPORTS[0], PHONE, has_touch=True)
+    expect(tab.locator(".eb-scroll.eb-wide").first).to_be_visible()
+    tab.locator(".eb-figure img").first.tap()
+    assert tab.locator("dialog[open] img").bounding_box()["width"] >= 2 * PHONE["width"]
+
+
 def test_a_figure_opens_larger_on_a_tap_or_a_key(visit):
     tab = visit(CHAPTER, PHONE, has_touch=True)
     figure = tab.locator("figure:has(.eb-slider)").first
@@ -226,23 +262,36 @@ def test_a_figure_opens_larger_on_a_tap_or_a_key(visit):
     expect(large).to_have_count(0)
 
 
-@pytest.mark.parametrize("page", [*PAGES, "search", "data/household_electricity"])
-def test_axe_finds_nothing_serious_in_either_theme(visit, page):
-    tab = visit(page, PHONE if page == CHAPTER else DESKTOP)
+def serious_faults(tab, **options):
+    options |= {"resultTypes": ["violations"], "preload": False}
+    return tab.evaluate(SERIOUS_FAULTS, options)
+
+
+def assert_accessible(tab):
+    """Run axe on a phone, and then at a desk in each theme. This spoils the page."""
     each(tab, "article details", "e.open = true")
     tab.add_style_tag(content="* { transition: none !important; }")
+    tab.evaluate(Axe().axe_script)
+    assert serious_faults(tab, rules={"color-contrast": {"enabled": False}}) == []
+    tab.set_viewport_size(DESKTOP)
+    tab.evaluate(DROP_REPEATS)
     # Only the colours change with the theme.
     for scheme, rules in ("light", {}), ("dark", {"runOnly": ["color-contrast"]}):
         tab.emulate_media(color_scheme=scheme)
         each(tab, "html", f"e.dataset.theme = '{scheme}'")
-        options = {"resultTypes": ["violations"], "preload": False, **rules}
-        found = Axe().run(tab, options=options)
-        assert [
-            (scheme, fault["id"], node["html"][:200], node["failureSummary"])
-            for fault in found.response["violations"]
-            if fault["impact"] in ("serious", "critical")
-            for node in fault["nodes"]
-        ] == []
+        assert serious_faults(tab, **rules) == [], scheme
+
+
+@pytest.mark.parametrize("page", ["search", "data/household_electricity", *REPORTS])
+def test_a_page_outside_the_contents_is_accessible(visit, page):
+    assert_accessible(visit(page, PHONE))
+
+
+def test_axe_still_sees_one_faint_word_in_a_long_page(visit):
+    tab = visit("book/glossary", PHONE)
+    tab.locator("article p").last.evaluate("e => e.style.color = '#333'")
+    with pytest.raises(AssertionError, match="(?s)dark.*color-contrast"):
+        assert_accessible(tab)
 
 
 @pytest.mark.parametrize("from_disk", [True, False])
@@ -252,6 +301,8 @@ def test_search_lands_on_the_section(visit, served, from_disk):
     tab.locator("input[type=search]:visible").fill("Malmquist")
     tab.keyboard.press("Enter")
     tab.wait_for_url("**/search.html?q=Malmquist")
+    if not from_disk:  # a page on disk may not read another
+        expect(tab.locator("#search-results li").first).to_contain_text("single ratio")
     tab.locator("#search-results a").first.click()
     tab.wait_for_url("**/*_productivity.html*")
     expect(tab.locator("h2", has_text="Malmquist")).to_be_in_viewport()
@@ -300,9 +351,13 @@ def answer(form, text):
 
 
 @pytest.mark.parametrize("page", LESSONS)
-def test_each_exercise_agrees_with_the_notebooks_check(visit, page):
-    tab = visit(page, PHONE)
-    cells = read_notebook(page, ROOT).cells
+def test_a_lesson_can_be_answered_on_its_page(visit, page):
+    tab, cells = visit(page, PHONE), read_notebook(page, ROOT).cells
+    assert_each_exercise_agrees_with_the_notebooks_check(tab, cells)
+    assert_each_quiz_option_explains_itself(tab, cells)
+
+
+def assert_each_exercise_agrees_with_the_notebooks_check(tab, cells):
     checks = [c.source for c in cells if c.source.startswith("page.check(")]
     forms = tab.locator(".eb-try").all()
     assert forms
@@ -322,7 +377,7 @@ def test_each_exercise_agrees_with_the_notebooks_check(visit, page):
             tries = {json.dumps(items): items for items in lists}
         else:
             tries = {word: word for word in (f" {right.upper()}", right[1:] + "x")}
-        said = {text: answer(form, text) for text in tries}
+        said = form.evaluate(TRY_ANSWERS, list(tries))
         for text, value in tries.items():
             correct = verdict(value, key, int(digits)) == "correct"
             assert said[text].startswith("Correct." if correct else "Not yet. Hint: ")
@@ -350,10 +405,7 @@ def test_an_answer_is_read_as_people_type_it(visit, kind, accepted, right, wrong
     assert tab.evaluate(judge, [right + wrong, exercise]) == right
 
 
-@pytest.mark.parametrize("page", LESSONS)
-def test_each_quiz_option_explains_itself(visit, page):
-    tab = visit(page, PHONE)
-    cells = read_notebook(page, ROOT).cells
+def assert_each_quiz_option_explains_itself(tab, cells):
     solutions = "\n".join(cell.source for cell in cells if tagged(cell, "solution"))
     lines = re.findall(r"(?m)^- (\*\*)?(\([a-z]\))", solutions)
     assert lines
