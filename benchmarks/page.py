@@ -9,29 +9,31 @@ from pathlib import Path
 
 from benchmarks.measure import Row
 
-TITLES = {
+METHODS = {
     "dea": "DEA",
     "dea_learning": "DEA with machine learning",
     "fuzzy_rules": "Fuzzy rules",
     "fuzzy_regression": "Fuzzy regression",
     "stacking": "Stacking and SHAP",
     "rough_petri": "Rough sets and Petri nets",
-    "chapters": "Whole chapters",
+}
+TITLES = {
+    "waits": "What you wait for",
+    "other_data": "Reports on other data",
+    **METHODS,
+    "chapters": "Whole studies",
     "commands": "Commands and limits",
     "build": "Building the book",
 }
-METHODS = TITLES.keys() - {"chapters", "commands", "build"}
 
 
 def write_page(results: dict[str, list[Row]], folder: Path) -> None:
     """Rewrite these suites' sections, and each plot whose suites are all among them."""
     file = folder / "results.txt"
-    kept = file.read_text("utf-8").split("### ")[1:]
-    sections = {
-        section.partition("\n")[0]: f"### {section.strip()}" for section in kept
-    }
+    kept = file.read_text("utf-8").split("## ")[1:]
+    sections = {section.partition("\n")[0]: f"## {section.strip()}" for section in kept}
     for suite, rows in results.items():
-        lines = [f"### {TITLES[suite]}", "", machine(), ""]
+        lines = [f"## {TITLES[suite]}", "", machine(), ""]
         lines += ["| What | Measured | Target |", "|---|--:|---|"]
         lines += [
             f"| {row.what}{row.detail and f'<br><small>{row.detail}</small>'} "
@@ -39,8 +41,9 @@ def write_page(results: dict[str, list[Row]], folder: Path) -> None:
             for row in rows
         ]
         sections[TITLES[suite]] = "\n".join(lines)
-    file.write_text("\n\n".join(sections.values()) + "\n", "utf-8")
-    if results.keys() >= METHODS:
+    ordered = [sections[title] for title in TITLES.values() if title in sections]
+    file.write_text("\n\n".join(ordered) + "\n", "utf-8")
+    if results.keys() >= METHODS.keys():
         calls = [row for suite in METHODS for row in results[suite]]
         plot_growth(calls, folder / "growth_calls.svg")
     if "chapters" in results:

@@ -1,0 +1,42 @@
+"""The ten things that users wait for, against the first release."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.measure import Row, report
+from benchmarks.releases import REPORTS, clones, compared, reported, seconds
+
+COLUMNS = {
+    "fuzzy_rules": "indicators",
+    "stacking": "features",
+    "rough_petri": "features",
+}
+
+
+def rows() -> Iterator[Row]:
+    with clones() as both:
+        for study in REPORTS:
+            yield reported(both, study, f"A report from `{study}`, on the book's data")
+
+        refusals = [
+            seconds(
+                both,
+                *("envirobook", "run", study, "--out", "out/refused"),
+                *("-p", COLUMNS.get(study, "inputs"), "mistyped"),
+                status=1,
+            )
+            for study in REPORTS
+        ]
+        what = "Refusing a mistyped column, the mean of the six studies"
+        yield compared(what, np.mean(refusals, axis=0), 0.4)
+
+        build = seconds(both, "envirobook", "build")
+        yield compared("A cold build of the book", build, 1)
+        course = seconds(both, "envirobook", "course", "--out", "out/course")
+        yield compared("A course, after that build", course)
+        yield compared("The tests, after that build", seconds(both, "pytest"), 0.5)
+
+
+if __name__ == "__main__":
+    report(rows())
