@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from filelock import FileLock
 from nbformat import NotebookNode
 
 from support.folders import fingerprint
@@ -59,7 +60,16 @@ def update(root: Path, wanted: list[str] | None = None) -> None:
 
     A failure stops no other notebook, and the first is raised at the end.
     """
-    wanted = names(root) if wanted is None else wanted
+    with turn(root, "executed"):
+        _update(root, names(root) if wanted is None else wanted)
+
+
+def turn(root: Path, part: str) -> FileLock:
+    """Return a lock on a part of _build, since two commands may want it at once."""
+    return FileLock(root / "_build" / f"{part}.lock")
+
+
+def _update(root: Path, wanted: list[str]) -> None:
     # Taken before any run, so that a file edited meanwhile counts as changed.
     package = fingerprints([PACKAGE])
     stale = [name for name in wanted if not _is_current(root, name, package)]

@@ -7,6 +7,8 @@ import logging
 import os
 import subprocess
 from collections.abc import Callable, Iterable
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,8 @@ THREAD_LIMITS = [
     "VECLIB_MAXIMUM_THREADS",
     "LOKY_MAX_CPU_COUNT",
 ]
+# Python's default spends a seventh of the libraries' loading on a search for garbage.
+FEWER_SWEEPS = "__import__('gc').set_threshold(50_000)"
 # We report a kernel's death ourselves, and only if we did not cause it.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
@@ -45,13 +49,19 @@ def notebook_folder() -> Path:
 
 def read_notebook(name: str, folder: Path | None = None) -> "NotebookNode":
     """Read a notebook, such as ``"dea_sbm"`` or ``"checks/dea"``, from its source."""
-    import jupytext
-
-    notebook = jupytext.read((folder or notebook_folder()) / f"{name}.py")
+    source = (folder or notebook_folder()) / f"{name}.py"
+    notebook = deepcopy(_parsed(source.read_text("utf-8")))
     # A copy that still named its pair could be synced back over the source.
     notebook.metadata.pop("jupytext", None)
     notebook.metadata["envirobook"] = {"name": name}
     return notebook
+
+
+@cache
+def _parsed(source: str) -> "NotebookNode":
+    import jupytext
+
+    return jupytext.reads(source, "py:percent")
 
 
 def tagged(cell: "NotebookNode", tag: str) -> bool:
@@ -136,6 +146,7 @@ def _own_kernel(cwd: Path | None, threads: int | None) -> type:
             # A cell's errors reach us as outputs. What is left is the kernel's own
             # log, where a shutdown on a busy machine can leave a harmless traceback.
             options["stderr"] = subprocess.DEVNULL
+            options["extra_arguments"] += [f"--IPKernelApp.exec_lines={FEWER_SWEEPS}"]
             # papermill's own `cwd` would move the whole process, and every thread.
             await super().start_kernel(**options, cwd=cwd, env=variables)
 

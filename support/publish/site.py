@@ -7,14 +7,14 @@ from pathlib import Path
 
 from support.errors import InputError
 from support.publish import cache, launch
-from support.publish.execute import PACKAGE
+from support.publish.execute import FEWER_SWEEPS, PACKAGE
 from support.publish.pdf import find_browser, print_book
 
 SOURCES = ["_config.yml", "_toc.yml", "book", "notebooks", "support", "benchmarks"]
 JUPYTER_BOOK = [
     sys.executable,
     "-c",
-    "from sphinx.util.console import nocolor; nocolor();"
+    f"{FEWER_SWEEPS}; from sphinx.util.console import nocolor; nocolor();"
     "from jupyter_book.cli.main import main; main()",
 ]
 
@@ -38,15 +38,16 @@ def build(pdf: bool = False, root: Path = PACKAGE.parent) -> None:
         made = cache.fingerprints([root / "_build" / "executed", site])
         return cache.digest([sources, made, launch.repository()])
 
-    try:
-        cache.update(root)
-        if not stamp.exists() or stamp.read_text() != state():
+    with cache.turn(root, "html"):
+        try:
+            cache.update(root)
+            if not stamp.exists() or stamp.read_text() != state():
+                _remove(site, printed)
+                _render(root)
+                stamp.write_text(state())
+        except BaseException:
             _remove(site, printed)
-            _render(root)
-            stamp.write_text(state())
-    except BaseException:
-        _remove(site, printed)
-        raise
+            raise
     print(f"The site is up to date. Open {site / 'index.html'}")
     if browser:
         print("Printing the book.", flush=True)
