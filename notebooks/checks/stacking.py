@@ -32,7 +32,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from support import datasets, page, style
+from support import datasets, page, scoring, style
 
 paper = page.PaperCheck("Stacking: Yang, Feng and Sun")
 
@@ -289,11 +289,14 @@ def mean_scores(tallies):
 
 
 # %%
-random, target, nearest = np.random.default_rng(0), best.to_numpy(), 1
+random, target = np.random.default_rng(0), best.to_numpy()
+nearest = np.linalg.norm(mean_scores(tallies) - target)
 for _ in range(20_000):
     fold, level, old, new = random.integers([10, 4, 4, 4])
+    moved = random.integers(tallies[fold, level, old] + 1)
+    if moved == 0 or old == new:
+        continue
     trial = tallies.copy()
-    moved = random.integers(trial[fold, level, old] + 1)
     trial[fold, level, old] -= moved
     trial[fold, level, new] += moved
     distance = np.linalg.norm(mean_scores(trial) - target)
@@ -337,10 +340,9 @@ assert errors.max() > errors.sum() / 2
 
 # %%
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.model_selection import StratifiedKFold, cross_validate
+from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
 
 from support.stacking import Preparation
 
@@ -348,17 +350,17 @@ water = datasets.load("water_systems")
 learners = [KNeighborsClassifier, LinearDiscriminantAnalysis, GaussianNB]
 
 # %%
-our_gaps = []
-for learner in learners:
-    by_fold = cross_validate(
-        make_pipeline(Preparation(), learner()),
-        water.select_dtypes("number"),
-        water["risk"],
-        cv=StratifiedKFold(10, shuffle=True, random_state=0),
-        scoring=["accuracy", "recall_macro"],
-    )
-    gap = by_fold["test_accuracy"] - by_fold["test_recall_macro"]
-    our_gaps.append(gap.mean())
+table, risk = water.select_dtypes("number"), water["risk"].to_numpy()
+folds = StratifiedKFold(10, shuffle=True, random_state=0)
+by_fold = {learner: [] for learner in learners}
+for train, test in folds.split(table, risk):
+    prepare = Preparation().fit(table.iloc[train]).transform
+    seen, unseen = prepare(table.iloc[train]), prepare(table.iloc[test])
+    for learner in learners:
+        said = learner().fit(seen, risk[train]).predict(unseen)
+        found = scoring.class_scores(risk[test], said)
+        by_fold[learner].append(found["accuracy"] - found["recall"])
+our_gaps = [np.mean(by_fold[learner]) for learner in learners]
 
 # %%
 their_gap = (scores["accuracy"] - scores["recall"]).abs().max()

@@ -52,9 +52,8 @@
 # %%
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
-from sklearn.pipeline import make_pipeline
 
 from support import datasets, page, stacking, style
 from support.page import maps
@@ -386,11 +385,13 @@ own_votes.eq(truth[seen], axis=0).mean().round(2)
 # and `six.folds_` holds the folds that gave us `alpha`.
 
 # %%
-fair_votes = pd.DataFrame(index=seen)
-for name, learner in six.learners_.items():
-    steps = make_pipeline(Preparation(), learner)
-    said = cross_val_predict(steps, train, risky[seen], cv=six.folds_)
-    fair_votes[name] = 1 - 2 * said
+fair_votes = pd.DataFrame(0, seen, alpha.index)
+for learn, judged in six.folds_:
+    numbers = Preparation().fit(train.iloc[learn]).transform(train)
+    for name, learner in six.learners_.items():
+        fitted = clone(learner).fit(numbers[learn], risky[seen[learn]])
+        said = fitted.predict(numbers[judged])
+        fair_votes.loc[seen[judged], name] = 1 - 2 * said
 assert np.allclose(fair_votes.eq(truth[seen], axis=0).mean(), alpha)
 fair = LogisticRegression().fit(fair_votes, truth[seen])
 stacks = {"own training systems": naive, "out of fold": fair}

@@ -249,7 +249,7 @@ page.slider(
 # share every time.
 #
 # The mean of each column in the table is that chemical's SHAP value. The package's
-# `explain`, which calls the shap library, must agree.
+# `explain` must agree.
 
 # %%
 phi = moves.mean()

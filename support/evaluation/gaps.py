@@ -1,7 +1,6 @@
 """How far one method is ahead of another, and whether chance would explain it."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -48,28 +47,21 @@ def gap(
     if groups is not None:
         codes = pd.factorize(np.asarray(groups))[0]
     totals, sizes = np.bincount(codes, values), np.bincount(codes)
-    return _bootstrap(
+    return resampled_gap(
         lambda times: times @ totals / (times @ sizes), len(sizes), random_state, draws
     )
 
 
 def resampled_gap(
-    lead: Callable[[np.ndarray], float],
-    cases: int,
-    random_state: int | None = 0,
-    draws: int = 2000,
-) -> Gap:
-    """Bootstrap any lead, given as a function of how many times each case is drawn."""
-    return _bootstrap(partial(np.apply_along_axis, lead, 1), cases, random_state, draws)
-
-
-def _bootstrap(
     leads_of: Callable[[np.ndarray], np.ndarray],
     cases: int,
     random_state: int | None,
     draws: int,
 ) -> Gap:
-    """Do the same for a function of many draws at once, shaped (draws, cases)."""
+    """Bootstrap any lead, given as a function of how many times each case is drawn.
+
+    It is handed many draws at once, shaped (draws, cases), and gives a lead for each.
+    """
     mean = float(leads_of(np.ones((1, cases)))[0])
     if cases < 2:
         return Gap(mean, np.nan, np.nan, cases)

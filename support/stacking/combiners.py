@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -84,15 +83,18 @@ def fit_stack(
     Returns it with its own out-of-fold probabilities.
     """
     held_out = np.empty((len(FREEDOMS), len(ranks), ranks.max() + 1))
+    # From the last penalty's answer, Newton's method needs only a few steps. With
+    # eight levels or more, those steps grow too dear.
+    solver = "newton-cholesky" if ranks.max() < 7 else "lbfgs"
     for train, test in folds:
         scaled = StandardScaler().fit(scores[train]).transform(scores)
-        # From the last penalty's answer, Newton's method needs only a few steps.
-        trial = LogisticRegression(solver="newton-cholesky", warm_start=True)
+        trial = LogisticRegression(solver=solver, max_iter=2000, warm_start=True)
         for at, freedom in enumerate(FREEDOMS):
             trial.C = freedom
             trial.fit(scaled[train], ranks[train], weights[train])
             held_out[at, test] = trial.predict_proba(scaled[test])
-    best = np.argmin([log_loss(ranks, p, sample_weight=weights) for p in held_out])
+    given = held_out[:, np.arange(len(ranks)), ranks]  # to each row's actual level
+    best = np.argmin(-np.log(given.clip(np.finfo(float).eps)) @ weights)
     final = LogisticRegression(C=FREEDOMS[best], max_iter=2000)
     stack = make_pipeline(StandardScaler(), final)
     stack.fit(scores, ranks, logisticregression__sample_weight=weights)

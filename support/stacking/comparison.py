@@ -1,6 +1,7 @@
 """Every learner, combiner and baseline, cross-validated with one fit to a fold."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -84,8 +85,8 @@ class Comparison:
             weights = times[self.groups]
             return macro_f1(actual, ours, weights) - macro_f1(actual, theirs, weights)
 
-        cases = self.groups.max() + 1
-        return Interval(*resampled_gap(lead, cases, random_state, 1000)[:3])
+        leads, cases = partial(np.apply_along_axis, lead, 1), self.groups.max() + 1
+        return Interval(*resampled_gap(leads, cases, random_state, 1000)[:3])
 
     def _scores(self, rows: np.ndarray) -> pd.DataFrame:
         actual = self.actual.cat.codes[rows]

@@ -136,7 +136,7 @@ def _exact(val: Game, count: int) -> np.ndarray:
 def _walked(val: Game, orders: np.ndarray) -> np.ndarray:
     """Estimate Eq. 1 from `orders`, of shape (rounds, background rows, features)."""
     count = orders.shape[-1]
-    # shap's own shuffle at seed 0, so that its PermutationExplainer gives these values.
+    # With shap's shuffle at seed 0, these are the walks that it takes for such a game.
     turns = np.random.RandomState(0).permutation(count).argsort()[orders]
     known = np.greater.outer(range(count + 1), turns)
     forwards, backwards = np.diff(val(np.array([known, ~known])), axis=1)

@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.ensemble import StackingClassifier, VotingClassifier
-from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.metrics import f1_score, log_loss
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from support.errors import InputError
 from support.stacking import Preparation, RiskEnsemble, decide, learners, weighted_vote
-from support.stacking.combiners import macro_f1
+from support.stacking.combiners import FREEDOMS, fit_stack, macro_f1
 
 ORDER = ["green", "amber", "red"]
 QUICK = {"search": 1, "folds": 2}
@@ -54,6 +54,22 @@ def test_both_combiners_agree_with_scikit_learns(sites):
     assert voter.weights_.is_unique
     vote = VotingClassifier(parts[:3], weights=voter.weights_.tolist())
     assert (voter.predict(table) == vote.fit(table, ranks).predict(table)).all()
+
+
+@pytest.mark.parametrize("signal", [0, 1, 9])
+def test_the_meta_learner_takes_the_penalty_with_the_least_log_loss(signal):
+    ranks, folds = np.arange(90) % 3, list(KFold(3).split(range(90)))
+    scores = np.random.default_rng(0).normal(size=(90, 3)) + signal * np.eye(3)[ranks]
+    stack, held_out = fit_stack(scores, ranks, np.ones(90), folds)
+    tried = {}
+    for C in FREEDOMS:
+        plain = clone(stack).set_params(logisticregression__C=C)
+        tried[C] = cross_val_predict(
+            plain, scores, ranks, cv=folds, method="predict_proba"
+        )
+    best = min(tried, key=lambda C: log_loss(ranks, tried[C]))
+    assert best == stack[-1].C
+    np.testing.assert_allclose(held_out, tried[best], atol=0.005)
 
 
 def test_the_search_agrees_with_scikit_learns(sites):

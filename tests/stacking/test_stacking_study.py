@@ -7,7 +7,7 @@ import pytest
 from support.errors import InputError
 from support.page.text import plain
 from support.page.wording import wording
-from support.stacking import Comparison, RiskEnsemble, compare
+from support.stacking import Comparison, RiskEnsemble, compare, folds, kernel_scores
 from support.stacking import study as steps
 from support.tables import open_study
 
@@ -155,6 +155,13 @@ def test_blank_units_are_not_one_site(set_up):
     table.loc[20:, "site"] = None
     setup = set_up(table, unit="site")
     assert [len(held_out) for _, held_out in setup.parts] == [100, 100]
+
+
+def test_later_steps_reuse_the_related_rows_of_the_set_up(set_up, monkeypatch):
+    setup = set_up(revisited(), unit="site")
+    afresh = kernel_scores(**setup.test | {"units": setup.units})
+    monkeypatch.delattr(folds, "related_rows")
+    pd.testing.assert_frame_equal(kernel_scores(**setup.test), afresh)
 
 
 def test_repeated_sites_earn_nothing_even_in_the_inner_folds():
