@@ -117,5 +117,6 @@ def macro_f1(ranks: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> f
     """Return Eq. 6 for weighted rows, quickly enough to be bootstrapped."""
     levels = max(ranks.max(), predicted.max()) + 1
     hits = np.bincount(ranks, weights * (ranks == predicted), levels)
-    sizes = sum(np.bincount(side, weights, levels) for side in (ranks, predicted))
+    sizes = np.bincount(ranks, weights, levels)
+    sizes += np.bincount(predicted, weights, levels)
     return float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0]))

@@ -148,8 +148,8 @@ def compare(
         commonest = np.bincount(labels.cat.codes.iloc[train]).argmax()
         ranks = {MAJORITY: np.full(len(held_out), commonest)}
         ranks |= {name: score.argmax(axis=1) for name, score in scores.items()}
-        for name, how in (VARIANTS | {STACK: {}}).items():
-            variant = model.recombined(**how) if how else model
+        variants = {name: model.recombined(**how) for name, how in VARIANTS.items()}
+        for name, variant in (variants | {STACK: model}).items():
             ranks[name] = decide(variant.combine(scores), variant.costs_)
         kept = model if keep else None
         return pd.DataFrame(ranks), model.combine(scores), scores[FOREST][:, -1], kept

@@ -120,7 +120,9 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
             own = clone(self.preparation_).fit(some.iloc[train]).transform(some)
             parts.append((own[train], self._ranks[train], own[held_out]))
         shape = min(len(train) for train, _ in self.folds_), table.shape[1]
-        self.learners_, self.trials_, self._held_out = {}, {}, {}
+        self.learners_ = {}
+        self.trials_: dict[str, pd.DataFrame] = {}
+        self._held_out: dict[str, np.ndarray] = {}
         for name in self._names():
             model, settings = base.candidates(name, self.search, shape, seed)
             rows, own_parts = sample, parts

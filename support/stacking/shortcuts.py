@@ -5,6 +5,7 @@ hold each to the public call that it stands for.
 """
 
 from copy import copy
+from typing import TypeAlias
 
 import numpy as np
 from sklearn import clone, config_context
@@ -18,7 +19,7 @@ from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
 from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.multiclass import _ovr_decision_function
 
-Forest = RandomForestClassifier | ExtraTreesClassifier
+Forest: TypeAlias = RandomForestClassifier | ExtraTreesClassifier
 LARGEST = np.iinfo(np.int32).max
 BLOCK = 512  # the distances from this many rows fit in the processor's cache
 
@@ -54,7 +55,7 @@ def grow_forest(model: Forest, numbers: np.ndarray, ranks: np.ndarray) -> Forest
 def forest_shares(forest: Forest, numbers: np.ndarray) -> np.ndarray:
     """Do as ``forest.predict_proba(numbers)``."""
     numbers = np.ascontiguousarray(numbers, np.float32)
-    return sum(tree.tree_.predict(numbers) for tree in forest) / len(forest)
+    return np.divide(sum(tree.tree_.predict(numbers) for tree in forest), len(forest))
 
 
 def rbf_margins(svm: SVC, numbers: np.ndarray) -> np.ndarray:
