@@ -58,45 +58,56 @@ def malmquist(
     variables = Variables.of(inputs, outputs, bad_outputs)
     model = model or ("sbm" if variables.bad_outputs else "radial")
     scorer = Scorer(variables, model, returns, orientation)
-    scorer.scores_only = True
-    is_global = one_of("frontier", frontier, ["adjacent", "global"]) == "global"
-    points = scorer.points(table, unit, period)
-    periods = timeline(table[period]).times.index
-    stage = periods.get_indexer(table[period].tolist())
-    if len(periods) < 2:
-        raise InputError(f"A Malmquist index needs two or more values of {period!r}.")
-    groups = [np.flatnonzero(stage == at) for at in range(len(periods))]
+    frontier = one_of("frontier", frontier, ["adjacent", "global"])
+    return Frontiers(scorer, table, unit, period).indices(frontier)
 
-    own = scorer.within(points, groups)
 
-    def against(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-        if len(rows) == 0:
-            return np.empty(0)
-        if not scorer.weak:  # then only efficient rows can shape a frontier
-            others = others[own[others] == 1]
-            if is_global:
-                others = others[scorer.solve(points[others]).scores == 1]
-        scores = scorer.solve(points[rows], points[others]).scores
+class Frontiers:
+    """A panel scored against each period's own frontier, which both indices need."""
+
+    def __init__(
+        self, scorer: Scorer, table: pd.DataFrame, unit: str, period: str
+    ) -> None:
+        self.scorer, self.points = scorer, scorer.points(table, unit, period)
+        self.keys = pd.MultiIndex.from_frame(table[[unit, period]])
+        periods = timeline(table[period]).times.index
+        if len(periods) < 2:
+            raise InputError(
+                f"A Malmquist index needs two or more values of {period!r}."
+            )
+        self.stage = periods.get_indexer(table[period].tolist())
+        self.groups = [np.flatnonzero(self.stage == at) for at in range(len(periods))]
+        scorer.scores_only = True
+        self.own = scorer.within(self.points, self.groups)
+
+    def indices(self, frontier: str) -> pd.DataFrame:
+        """Return the table that `malmquist` describes."""
+        own, units, everyone = (
+            self.own,
+            self.keys.get_level_values(0),
+            np.arange(len(self.own)),
+        )
+        overall = self._against(everyone, everyone) if frontier == "global" else own
+        index, catch_up = np.full((2, len(own)), np.nan)
+        for before, after in pairwise(self.groups):
+            match = units[before].get_indexer(units[after])
+            old, new = before[match[match >= 0]], after[match >= 0]
+            catch_up[new] = own[new] / own[old]
+            index[new] = overall[new] / overall[old]
+            if frontier == "adjacent" and len(new):
+                crossed = self._against(new, before) / self._against(old, after)
+                index[new] = np.sqrt(catch_up[new] * crossed)
+
+        unsolved = NO_BETA if self.scorer.weak else NO_FINITE_SCORE
+        note = np.select([np.isnan(catch_up), np.isnan(index)], [ABSENT, unsolved], "")
+        found = pd.DataFrame({"malmquist": index, "catch_up": catch_up}, self.keys)
+        return found.assign(frontier_shift=index / catch_up, note=note)[self.stage > 0]
+
+    def _against(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        reference = self.points[others]
+        if not self.scorer.weak:  # then only efficient rows can shape a frontier
+            reference = reference[self.own[others] == 1]
+            if len(others) == len(self.points):  # few lead among all periods' leaders
+                reference = reference[self.scorer.solve(reference).scores == 1]
+        scores = self.scorer.solve(self.points[rows], reference).scores
         return np.where(np.isfinite(scores), scores, np.nan)
-
-    everyone = np.arange(len(table))
-    overall = against(everyone, everyone) if is_global else own
-    index, catch_up = np.full((2, len(table)), np.nan)
-    for before, after in pairwise(groups):
-        match = pd.Index(table[unit].iloc[before]).get_indexer(table[unit].iloc[after])
-        old, new = before[match[match >= 0]], after[match >= 0]
-        catch_up[new] = own[new] / own[old]
-        index[new] = overall[new] / overall[old]
-        if not is_global:
-            crossed = against(new, before) / against(old, after)
-            index[new] = np.sqrt(catch_up[new] * crossed)
-
-    unsolved = NO_BETA if scorer.weak else NO_FINITE_SCORE
-    note = np.select([np.isnan(catch_up), np.isnan(index)], [ABSENT, unsolved], "")
-    parts = {
-        "malmquist": index,
-        "catch_up": catch_up,
-        "frontier_shift": index / catch_up,
-    }
-    keys = pd.MultiIndex.from_frame(table[[unit, period]])
-    return pd.DataFrame(parts, keys).assign(note=note)[stage > 0]

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from support import dea
+from support.dea.productivity import Frontiers
 from support.errors import InputError
 from support.publish.compare import compare_outcomes
 
@@ -77,16 +78,15 @@ def test_change_rests_on_the_units_in_both_periods(run):
 
 
 def test_a_frontier_is_drawn_again_only_where_units_come_or_go(run, monkeypatch):
-    def counted(table, *roles, **how):
-        if how.get("frontier") != "global":
-            spans.append(table["Period"].unique().tolist())
-        return dea.malmquist(table, *roles, **how)
+    def counted(scorer, table, *keys):
+        spans.append(table["Period"].unique().tolist())
+        return Frontiers(scorer, table, *keys)
 
     spans, table = [], growing({year: 1.1**year for year in range(1, 6)})
-    monkeypatch.setattr("support.dea.study.change.malmquist", counted)
+    monkeypatch.setattr("support.dea.study.change.Frontiers", counted)
     table = table.query("Period < 4 or Plant != 'Elwick'")
     done = run(data=table, period="Period", **ROLES)
-    assert spans == [[1, 2, 3], [3, 4, 5]] * 2
+    assert spans == [[1, 2, 3, 4, 5]] + [[1, 2, 3], [3, 4, 5]] * 2
     assert_allclose(done.change.indices[["malmquist", "frontier_shift"]], 1.1)
 
 

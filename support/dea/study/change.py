@@ -1,15 +1,16 @@
 """How productivity changed, among the units seen on both sides of each step."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from support.dea.productivity import ABSENT, malmquist
+from support.dea.checks import Variables
+from support.dea.productivity import ABSENT, Frontiers
+from support.dea.scorer import Scorer
 from support.dea.study.scored import Setup
 
-MOST_ROWS = 20_000  # each costs seven more programs, so a long panel keeps its end
+MOST_ROWS = 20_000  # each costs six more programs, so a long panel keeps its end
 PARTS = ["malmquist", "frontier_shift", "catch_up"]
 
 
@@ -28,18 +29,25 @@ class Change:
         self.shortened = len(self.periods) < len(times)
         recent = setup.table[setup.periods.isin(self.periods)]
         runs = self._runs([setup.by_period[at] for at in self.periods], setup.unit)
+        variables, keys = Variables.of(*setup.roles), setup.keys
 
-        def index(parts: list[pd.DataFrame], **how: Any) -> pd.DataFrame:
-            how |= {"unit": setup.unit, "period": setup.period}
-            return pd.concat(malmquist(part, *setup.roles, **how) for part in parts)
+        def draw(rows: pd.DataFrame, model: str) -> Frontiers:
+            return Frontiers(Scorer(variables, model, "crs"), rows, *keys)
 
         # The SBM jumps where a unit crosses a frontier, and so overstates even growth.
         model = "directional" if setup.model == "directional" else "radial"
-        overall = index([recent], model=model, frontier="global")["malmquist"]
-        found = index(runs or [recent], model=model).reindex(overall.index)
-        found = found.fillna({"note": ABSENT}).assign(global_malmquist=overall)
+        whole = draw(recent, model)
+        overall = whole.indices("global")["malmquist"]
+        uneven = runs and (self.came or self.went)
+        parts = [draw(run, model) for run in runs] if uneven else [whole]
+        found = pd.concat(part.indices("adjacent") for part in parts)
+        found = found.reindex(overall.index).fillna({"note": ABSENT})
+        found["global_malmquist"] = overall
         if setup.model == "sbm":
-            found["sbm_malmquist"] = index(runs or [recent], model="sbm")["malmquist"]
+            by_slacks = (
+                draw(run, "sbm").indices("adjacent") for run in runs or [recent]
+            )
+            found["sbm_malmquist"] = pd.concat(by_slacks)["malmquist"]
         self.indices = found
         self.unsolved = found[found["malmquist"].isna() & (found["note"] != ABSENT)]
 
