@@ -9,6 +9,8 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from support.errors import InputError, listing
 
+Names = Sequence[Any] | None
+Cuts = Sequence[float] | None
 PAPER_LEVELS = ["low", "medium", "higher", "high"]
 MOST_LEVELS = 10
 # Equal intervals that leave a level fewer rows than this give nothing to learn from.
@@ -34,11 +36,7 @@ RULES = {
 }
 
 
-def as_levels(
-    target: pd.Series,
-    levels: Sequence[Any] | None = None,
-    cuts: Sequence[float] | None = None,
-) -> pd.Series:
+def as_levels(target: pd.Series, levels: Names = None, cuts: Cuts = None) -> pd.Series:
     """Return a study's target as categories, ordered only where the order is known.
 
     As `risk_levels`, with two differences. Any number of plain classes is accepted,
@@ -65,9 +63,7 @@ def as_levels(
 
 
 def risk_levels(
-    target: pd.Series,
-    levels: Sequence[Any] | None = None,
-    cuts: Sequence[float] | None = None,
+    target: pd.Series, levels: Names = None, cuts: Cuts = None
 ) -> pd.Series:
     """Return a target as ordered levels, from the safest to the riskiest.
 
@@ -100,7 +96,7 @@ def risk_levels(
     return ordered_classes(target, levels)
 
 
-def ordered_classes(target: pd.Series, levels: Sequence[Any] | None) -> pd.Series:
+def ordered_classes(target: pd.Series, levels: Names) -> pd.Series:
     """Do as `risk_levels` does for a target that holds classes."""
     labels = _classes(target, levels)
     if len(found := labels.cat.categories) > MOST_LEVELS:
@@ -113,7 +109,7 @@ def ordered_classes(target: pd.Series, levels: Sequence[Any] | None) -> pd.Serie
     return ordered
 
 
-def _classes(target: pd.Series, levels: Sequence[Any] | None) -> pd.Series:
+def _classes(target: pd.Series, levels: Names) -> pd.Series:
     if target.isna().any():
         raise InputError(
             f"The target is blank in row {listing(target.index[target.isna()])}. "
@@ -130,13 +126,15 @@ def _classes(target: pd.Series, levels: Sequence[Any] | None) -> pd.Series:
     return labels
 
 
-def _order(target: pd.Series, levels: Sequence[Any] | None) -> tuple[list, str]:
+def _order(target: pd.Series, levels: Names) -> tuple[list, str]:
     """Return the classes from safest to riskiest, and the basis of that order."""
     counts = target.astype(object).value_counts()
     found = sorted(counts.index, key=str)
     if levels:
         # Settings arrive as text, so "2" names the class 2.
-        stated = _distinct([str(level) for level in levels])
+        stated = [str(level) for level in levels]
+        if len(set(stated)) < len(stated):
+            raise InputError(f"levels repeats a name: {listing(stated)}. List it once.")
         if missing := [name for name in found if str(name) not in stated]:
             raise InputError(
                 f"levels leaves out {listing(map(repr, missing))}. List every class, "
@@ -155,12 +153,6 @@ def _order(target: pd.Series, levels: Sequence[Any] | None) -> tuple[list, str]:
     return sorted(found, key=lambda name: -counts[name]), "count"
 
 
-def _distinct(names: list) -> list:
-    if len(set(names)) < len(names):
-        raise InputError(f"levels repeats a name: {listing(names)}. Give each once.")
-    return names
-
-
 def _is_score(target: pd.Series) -> bool:
     if not is_numeric_dtype(target) or target.nunique() < 2:
         return False
@@ -177,17 +169,12 @@ def _equal_shares(score: np.ndarray, count: int) -> list[float]:
     return edges
 
 
-def _cut(
-    score: pd.Series,
-    levels: Sequence[Any] | None,
-    cuts: Sequence[float] | None,
-    basis: str = "cuts",
-) -> pd.Series:
+def _cut(score: pd.Series, levels: Names, cuts: Cuts, basis: str = "cuts") -> pd.Series:
     if not is_numeric_dtype(score):
         raise InputError(f"cuts needs a score, but {score.name!r} holds text.")
     count = len(cuts) + 1 if cuts else len(levels or PAPER_LEVELS)
     numbered = [f"level {number + 1}" for number in range(count)]
-    names = _distinct(list(levels or (PAPER_LEVELS if count == 4 else numbered)))
+    names = levels or (PAPER_LEVELS if count == 4 else numbered)
     equal = np.linspace(score.min(), score.max(), count + 1)[1:-1]
     edges = pd.to_numeric(np.asarray(cuts), errors="coerce") if cuts else equal
     bins = np.array([-np.inf, *edges, np.inf])
@@ -196,7 +183,8 @@ def _cut(
             f"cuts must be rising numbers, one fewer than the {len(names)} levels, "
             f"but is {listing(cuts or [])}."
         )
-    labels = _classes(pd.cut(score, bins.tolist(), right=False, labels=names), None)
+    places = pd.cut(score, bins.tolist(), right=False, labels=False)
+    labels = _classes(places.map(dict(enumerate(names))), names)
     basis = basis if cuts else "intervals"
     rule = RULES[basis].format(listing(f"{edge:.4g}" for edge in edges))
     labels.attrs = {"basis": basis, "cuts": bins[1:-1].tolist(), "rule": rule}

@@ -78,9 +78,8 @@ class Elman(_Scorer):
         size = self.hidden * (rows.shape[1] + 1 + self.hidden + members.shape[1])
         start = check_random_state(self.random_state).normal(0, 0.3, size)
         search = {"method": "L-BFGS-B", "options": {"maxiter": self.rounds}}
-        self.weights_ = minimize(
-            self._loss, start, (rows, members), jac=True, **search
-        ).x
+        found = minimize(self._loss, start, (rows, members), jac=True, **search)
+        self.weights_ = found.x
 
     def _scores(self, rows: np.ndarray) -> np.ndarray:
         (_, _, output), _, states = self._run(self.weights_, rows)

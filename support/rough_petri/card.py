@@ -57,7 +57,7 @@ class Rows:
         counts = self.count, covered.bit_count(), (right & covered).bit_count()
         return {"rules": len(card.rules)} | rule_scores(*counts)
 
-    def card(self, rules: list[Rule], support: int, confidence: float) -> Card:
+    def card(self, rules: Iterable[Rule], support: int, confidence: float) -> Card:
         """Keep the rules that are good enough on the rows that earlier ones leave."""
         left, kept = self.all, {}
         for rule in rules:

@@ -135,11 +135,8 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values = validate_data(
             self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False
         )
-        numbers = np.empty(values.shape, dtype=int, order="F")
-        for at, cuts in enumerate(self.cuts_):
-            numbers[:, at] = np.searchsorted(cuts, values[:, at], side="right")
-        numbers[np.isnan(values)] = -1
-        return numbers
+        numbers = np.array(list(map(np.digitize, values.T, self.cuts_))).T
+        return np.where(np.isnan(values), -1, numbers)
 
     def _cuts(self, column: np.ndarray, y: np.ndarray, packer: _Packer) -> np.ndarray:
         known, kinds = ~np.isnan(column), len(packer.shifts)

@@ -117,12 +117,11 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         self._learn(features, classes, len(self.classes_))
         highest = max(min(len(classes), MOST_TRIAL_ROWS) // ROWS_PER_LEVEL, 1)
         self.levels_ = 2 ** np.arange(highest.bit_length())
-        self.min_support_, length = self._choose(features, classes, groups)
+        level, length = self._choose(features, classes, groups)
         # A last rule may take the default's rows, so those left choose it afresh.
-        limits = self.min_support_, self.min_confidence
-        lists = [list(card.rules) for card in self._cards(self.min_support_)]
-        self.cards_ = [self.known_.card(rules, *limits) for rules in lists]
-        self.card_ = longest(self.cards_, length)
+        limits, cards = (level, self.min_confidence), self._cards(level)
+        self.cards_ = [self.known_.card(card.rules, *limits) for card in cards]
+        self.card_, self.min_support_ = longest(self.cards_, length), level
         kinds = [kind for _, kind in self.card_.rules]
         self.conclusions_ = self.classes_[[self.card_.default, *kinds]]
         self.default_class_ = self.conclusions_[0]
@@ -143,15 +142,13 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         markings = self.markings(X)
         numbers = self.net_.winner(markings)
         rules = self.rules_.reindex(numbers.to_numpy()).set_axis(numbers.index)
-        return pd.DataFrame(
-            {
-                "predicted": self.conclusions_[numbers],
-                "rule": numbers.astype("Int64").mask(numbers == 0),
-                "because": rules["if"].astype("str").fillna("no rule applies"),
-                "confidence": rules["confidence"],
-                "covered": numbers > 0,
-                "has_blank": self.decision_table(X).isna().any(axis=1),
-            }
+        return pd.DataFrame(index=numbers.index).assign(
+            predicted=self.conclusions_[numbers],
+            rule=numbers.astype("Int64").mask(numbers == 0),
+            because=rules["if"].astype("str").fillna("no rule applies"),
+            confidence=rules["confidence"],
+            covered=numbers > 0,
+            has_blank=self.decision_table(X).isna().any(axis=1),
         )
 
     def decision_table(self, X: ArrayLike) -> pd.DataFrame:

@@ -121,9 +121,8 @@ def petri_net(
 
 
 def _arc(ax: Axes, start: np.ndarray, end: np.ndarray, active: bool) -> None:
-    arrow = {"arrowstyle": "-|>", "shrinkA": 9, "shrinkB": 11}
     colour, width = (style.RED, 1.8) if active else ("#A5AAAF", 0.9)
-    arrow |= {"color": colour, "lw": width}
+    arrow = dict(arrowstyle="-|>", shrinkA=9, shrinkB=11, color=colour, lw=width)
     ax.annotate("", tuple(end), tuple(start), arrowprops=arrow, zorder=1 + active)
 
 

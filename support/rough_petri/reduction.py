@@ -211,8 +211,7 @@ def _multiply_out(masks: np.ndarray) -> np.ndarray:
 
 
 def _named(masks: Iterable[np.integer], names: list[Hashable]) -> list[frozenset]:
-    members = [
-        [at for at in range(len(names)) if mask >> at & 1] for mask in map(int, masks)
-    ]
+    width = len(names)
+    members = [[at for at in range(width) if m >> at & 1] for m in map(int, masks)]
     members.sort(key=lambda places: (len(places), places))
     return [frozenset([names[at] for at in places]) for places in members]

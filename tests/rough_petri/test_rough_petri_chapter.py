@@ -72,12 +72,14 @@ def wells(count=160, seed=0):
 
 
 @pytest.fixture
-def run(run_study, monkeypatch):
+def run(run_study, monkeypatch, quick_rivals):
     roles = {"features": ["lead", "depth"], "target": "risk"}
     # Drawing takes most of the time, and the run through a kernel covers it.
     monkeypatch.setattr(page, "figure", lambda ax, *_, **__: plt.close(ax.figure))
 
-    def run(data, **more):
+    def run(data, race=False, **more):
+        if not race:
+            quick_rivals()
         done = run_study("rough_petri", data=data, **roles | more)
         done.answer = " ".join(done.answer.split())
         done.read = lambda name: pd.read_csv(done.out / f"{name}.csv")
@@ -111,7 +113,7 @@ def test_a_card_that_the_answer_cuts_is_whole_in_the_evidence(run):
 def test_a_card_that_a_rival_beats_says_so(run):
     table = wells(400)
     table["risk"] = np.where(table["lead"] * 2.5 > table["depth"], "high", "low")
-    done = run(table, max_rules=2, min_support=5)
+    done = run(table, race=True, max_rules=2, min_support=5)
     assert "which is clearly better" in done.answer
     assert "use another method" in done.answer
 
@@ -119,7 +121,8 @@ def test_a_card_that_a_rival_beats_says_so(run):
 def test_a_card_that_beats_every_rival_says_so(run):
     table = wells(300).assign(**{f"x{n}": wells(300, n)["lead"] for n in range(1, 6)})
     table["risk"] = np.where(table["lead"] // 2 % 2, "high", "low")
-    done = run(table, features=list(table.columns.drop("risk")), min_support=5)
+    features = list(table.columns.drop("risk"))
+    done = run(table, race=True, features=features, min_support=5)
     assert "which is clearly worse" in done.answer
 
 
@@ -207,7 +210,7 @@ def test_a_classic_table_of_eight_rows_ranks_no_methods(run, external):
 @pytest.mark.slow
 def test_the_books_parameter_file_runs_on_the_real_lakes(run, external):
     settings = yaml.safe_load(PARAMETERS.read_text("utf-8"))
-    done = run(str(external / settings.pop("data")), **settings)
+    done = run(str(external / settings.pop("data")), race=True, **settings)
     said = done.read("predictions")
     assert (len(said), said["has_blank"].sum()) == (1143, 66)
     assert len(done.read("rules")) <= 40

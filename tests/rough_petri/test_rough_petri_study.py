@@ -24,11 +24,6 @@ RANKS = X.rank(pct=True).to_numpy()
 FOLDS = deal_folds(Y)
 
 
-@pytest.fixture(autouse=True)
-def one_process(monkeypatch):
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-
-
 def test_folds_share_out_each_class_and_keep_groups_whole():
     counts = pd.crosstab(Y, FOLDS)
     assert (counts.max(axis=1) - counts.min(axis=1)).max() <= 1
@@ -73,7 +68,8 @@ def test_the_inner_folds_keep_a_sites_samples_together():
     assert tested.totals["rules"] <= 2
 
 
-def test_rivals_take_text_and_blanks_and_never_see_their_test_classes():
+def test_rivals_take_text_and_blanks_and_never_see_their_test_classes(quick_rivals):
+    quick_rivals()
     table = X.assign(land=["farm", "wood", None, "town"] * 50, secchi=X["secchi"][5:])
     test, columns = FOLDS == 1, {"nitrogen": "nitrogen"}
     before, after = (

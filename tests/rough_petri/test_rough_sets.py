@@ -27,7 +27,8 @@ tables = st.builds(
 
 
 def positive_region(table, attributes):
-    keys = [tuple(row[a] for a in attributes) for row in table.to_dict("records")]
+    places = [list(table).index(name) for name in attributes]
+    keys = list(map(tuple, table.to_numpy()[:, places].tolist()))
     seen = {}
     for key, kind in zip(keys, table["d"], strict=True):
         seen.setdefault(key, set()).add(kind)
@@ -117,11 +118,12 @@ def test_rows_that_differ_in_one_of_200_columns_are_told_apart():
 @given(tables)
 def test_certain_rules_are_right_minimal_and_explain_the_positive_region(table):
     def matches(conditions):
-        return (table[list(conditions)] == pd.Series(conditions)).all(axis=1)
+        return np.all([cells[a] == value for a, value in conditions.items()], axis=0)
 
+    cells = {name: column.to_numpy() for name, column in table.items()}
     rules = rp.minimal_rules(table, "d")
     for rule in rules.itertuples():
-        members, met = table["d"] == rule.decision, matches(rule.conditions)
+        members, met = cells["d"] == rule.decision, matches(rule.conditions)
         assert members[met].all() and rule.confidence == 1
         assert rule.support == met.sum()
         assert rule.strength == met.mean()
