@@ -470,8 +470,9 @@ pd.Series(gammas).round(2)
 # %% tags=["slide", "hide-input"]
 def draw_boxes(count):
     share, side, ax = share_green(count), 60 / count, style.axes()
-    x, y = (ranks // side * side).to_numpy().T
+    corners = (ranks // side * side).drop_duplicates()  # one for each box
     fill = share.map({1: style.SKY, 0: "gold"}).fillna("gainsboro")
+    (x, y), fill = corners.to_numpy().T, fill[corners.index]
     ax.bar(x, side, side, y, align="edge", color=fill, ec="white")
     ax.scatter(*ranks.T.values, c=np.where(green, "k", "w"), ec="k")
     ax.set(xlabel="Secchi depth (rank)", ylabel="Nitrogen (rank)")
@@ -576,8 +577,8 @@ def accuracy(tests, known, new):
 folds = deal_folds(lakes.state)
 splits = []  # pairs of training and held-out lakes
 for fold in (1, 2, 3, 4):
-    known, new = lakes[folds != fold], lakes[folds == fold]
-    splits.append((cut(known, known), cut(known, new)))
+    boxed = cut(lakes[folds != fold], lakes)
+    splits.append((boxed[folds != fold], boxed[folds == fold]))
 
 subsets = [list(s) for n in range(1, 6) for s in combinations(five, n)]
 len(subsets)
