@@ -17,5 +17,5 @@ def test_a_method_loads_no_other_method_and_no_heavy_library(method):
     assert loaded & {f"support.{name}" for name in METHODS} == {f"support.{method}"}
     assert not loaded & HEAVY
     assert ("highspy" in loaded) == (method in ("dea", "fuzzy_regression"))
-    assert ("anfis_toolbox" in loaded) == (method == "fuzzy_rules")
+    assert "anfis_toolbox" not in loaded  # only the tests have it
     assert ("sklearn" in loaded) == (method != "dea")

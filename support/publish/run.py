@@ -31,7 +31,6 @@ LIBRARIES = [
     "shap",
     "lightgbm",
     "catboost",
-    "anfis-toolbox",
 ]
 
 
