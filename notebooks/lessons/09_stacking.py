@@ -381,7 +381,9 @@ own_votes.eq(truth[seen], axis=0).mean().round(2)
 #
 # The remedy is [out-of-fold predictions](../../book/glossary.md#out-of-fold-prediction). We
 # split the training systems into five folds, and let each fold be judged by learners that
-# were trained on the other four. `Preparation` is the step that scales and fills blanks,
+# were trained on the other four. The split is
+# [stratified](../../book/glossary.md#stratified-split): each fold gets about the same mix of
+# risk levels. `Preparation` is the step that scales and fills blanks,
 # and `six.folds_` holds the folds that gave us `alpha`.
 
 # %%
