@@ -14,9 +14,7 @@ from support.page.text import plain, show
 from support.page.wording import wording
 from support.tables import Study, open_study
 from support.tables.parameters import typed
-from support.tables.study import describe
-
-READING = ["data", "sheet", "reading", "where", "incomplete"]
+from support.tables.study import READING, describe
 
 
 def begin(

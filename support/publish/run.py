@@ -18,6 +18,7 @@ from support.publish.compare import comparison_html
 from support.publish.execute import CellFailure, read_notebook, recorded
 from support.publish.kernels import execute_into, in_parallel
 from support.publish.parameters import FILES
+from support.publish.preflight import check_columns
 from support.publish.report import findings_of, report_html
 from support.tables.study import describe
 
@@ -65,6 +66,7 @@ def run(
 def _run_into(
     folder: Path, chapter: Chapter, parameters: dict[str, Any], **options: Any
 ) -> Any:
+    check_columns(chapter, parameters)
     notebook, record = read_notebook(chapter.name), _record(chapter, parameters)
     try:
         done = execute_into(folder, notebook, parameters, **options)

@@ -22,6 +22,7 @@ from support.tables.settings import Reading, as_list, as_reading, name_key
 from support.tables.write import write_tables
 
 Roles = dict[str, list[str]]  # the columns of each role
+READING = ["data", "sheet", "reading", "where", "incomplete"]  # besides the roles
 _parse = cache(yaml.safe_load)
 
 

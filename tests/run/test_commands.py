@@ -47,6 +47,49 @@ def test_a_slip_gets_a_short_message(tmp_path, command, message):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.fixture
+def refusal(tmp_path, monkeypatch):
+    """Return why a run is refused, or None if it gets as far as a kernel."""
+
+    def start_kernel(*_, **__):
+        raise KeyboardInterrupt
+
+    def refusal(chapter, table=None, **values):
+        if table:
+            (tmp_path / "mine.csv").write_text(table)
+            values["data"] = str(tmp_path / "mine.csv")
+        pairs = [word for pair in values.items() for word in ("-p", *pair)]
+        command = ["run", chapter, "--out", str(tmp_path / "out"), *pairs]
+        result = CliRunner().invoke(app, command)
+        assert result.exit_code in (1, 130) and not (tmp_path / "out").exists()
+        return result.stderr if result.exit_code == 1 else None
+
+    monkeypatch.setattr("support.publish.run.execute_into", start_kernel)
+    return refusal
+
+
+@pytest.mark.parametrize("name", chapters())
+def test_a_mistyped_column_is_refused_before_any_kernel(refusal, name):
+    roles = describe(name)["roles"]
+    role = next(x for x in roles if isinstance(roles[x]["usual"], list))
+    column = roles[role]["usual"][0]
+    assert f"Did you mean '{column}'" in refusal(name, **{role: f"{column}x"})
+    assert refusal(name, **{role: column.upper()}) is None
+
+
+@pytest.mark.parametrize(("model", "problems"), [("sbm", 3), ("radial", 2)])
+def test_that_refusal_lists_the_other_problems_too(refusal, model, problems):
+    table = "site,staff,water\nA,0,2\nB,1,\nC,2,3\n"
+    roles = {"unit": "site", "inputs": "staff,powr", "outputs": "water"}
+    assert f"has {problems} problems" in refusal("dea_sbm", table, model=model, **roles)
+
+
+def test_a_name_that_the_header_seems_to_lack_is_no_ground_for_refusal(refusal):
+    table = "site,what,2015,2016\nA,staff,1,2\nA,water,3,5\nB,staff,4,7\nB,water,2,9\n"
+    roles = {"unit": "site", "period": "year", "inputs": "staff", "outputs": "water"}
+    assert refusal("dea_sbm", table, reading="across: what", **roles) is None
+
+
 def test_paths_follow_their_source_and_names_stay_as_typed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     file = tmp_path / "a study/params.yml"

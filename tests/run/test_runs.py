@@ -62,9 +62,10 @@ if pause:
 """
 LAUNCHER = """
 import pathlib, signal
-from support.publish import cli, execute
+from support.publish import cli, execute, run
 signal.signal(signal.SIGINT, signal.default_int_handler)
 execute.PACKAGE = pathlib.Path.cwd()
+run.check_columns = lambda *_: None
 cli.app()
 """
 RUN = ["run", "tiny", "--out", "my results"]
@@ -80,6 +81,7 @@ def desk(tmp_path, monkeypatch):
     (tmp_path / "two.csv").write_text("unit,x,y\n<b>x</b>,3,2\nB,2,2\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(execute, "PACKAGE", tmp_path)
+    monkeypatch.setattr("support.publish.run.check_columns", lambda *_: None)
 
 
 @pytest.fixture
