@@ -235,7 +235,7 @@ opinions = votes.assign(vote=np.where(W > 0, 1, -1), always_safe=1)
 opinions.ne(truth[unseen], axis=0).sum().rename("errors")
 
 # %% [markdown]
-# The vote makes 38 errors, where always answering "safe" makes 98. But it does no better
+# The vote makes 39 errors, where always answering "safe" makes 98. But it does no better
 # than its best member. Why?
 #
 # First, the weights all lie near 0.9, so the vote is a show of hands in which weights only
@@ -296,7 +296,7 @@ other_pfas.loc[fooled].gt(0).sum(axis=1).value_counts().sort_index()
 # %% tags=["guard"]
 errors = opinions.ne(truth[unseen], axis=0).sum()
 assert (len(test), errors["always_safe"]) == (449, 98)
-assert abs(errors["vote"] - 38) <= 1
+assert abs(errors["vote"] - 39) <= 1
 assert errors["vote"] >= errors[votes.columns].min()
 assert alpha.between(0.88, 0.92).all() and len(fooled) == 19
 assert ((W < 0) == (hands > 3))[hands != 3].all()
@@ -323,7 +323,7 @@ assert other_pfas.loc[fooled].gt(0).sum(axis=1).max() == 2
 # our pencil case has $W = -0.4$, so $P(\text{safe}) = 1/(1 + e^{0.4}) = 0.40$.
 
 # %% [markdown] tags=["notes"]
-# The vote by accuracy made 38 errors, no fewer than its best member. Its weights were all
+# The vote by accuracy made 39 errors, no fewer than its best member. Its weights were all
 # near 0.9. The only change here is where the weights come from.
 
 # %% [markdown]
@@ -430,7 +430,7 @@ page.figure(
 # The first stack, `naive`, gives KNN more weight than the other five together, so it
 # simply repeats KNN's 44 errors. The fair one makes 39. It even gives the plain
 # SVM a negative weight, which offsets its near twin, the tuned SVM. No vote by accuracy
-# could do that. Still, 39 is no better than the vote's 38: the blind spot remains.
+# could do that. Still, it errs as often as the vote did: the blind spot remains.
 
 # %% tags=["guard"]
 assert round(1 / (1 + np.exp(0.4)), 2) == 0.40
@@ -506,9 +506,9 @@ page.figure(
 
 # %% [markdown]
 # By accuracy, always giving the commonest answer looks respectable, at 0.78. Macro-F1
-# exposes it. The full stack scores about 0.6, and the balanced forest alone is slightly
-# ahead. That gap could be luck: its [bootstrap](../../book/glossary.md#bootstrap)
-# interval, which `result.margin()` gives, includes zero.
+# exposes it. The full stack scores about 0.6, and the balanced forest alone is 0.05
+# ahead. That lead is far from sure: its [bootstrap](../../book/glossary.md#bootstrap)
+# interval, which `result.margin()` gives, reaches almost to zero.
 #
 # A [confusion matrix](../../book/glossary.md#confusion-matrix) shows where the errors go.
 
@@ -550,7 +550,9 @@ for ensemble in [
     "paper's vote",
 ]:
     assert result.margin(ensemble).low < 0
-assert result.margin().high > 0 and counts[3, 2] > 15 > counts[:, 3].sum()
+assert round(result.margin().mean, 2) == -0.05
+assert -0.01 < result.margin().high < 0
+assert counts[3, 2] > 15 > counts[:, 3].sum()
 assert counts.trace(1) + counts.trace(-1) > (1494 - counts.trace()) / 2
 
 # %% [markdown]

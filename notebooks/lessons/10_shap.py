@@ -347,7 +347,7 @@ page.figure(
     ax,
     "PFHpA carries AL0000580 most of the way from the baseline to its "
     "prediction. Each number is rounded separately.",
-    alt="Bars step from 3% to 73%, and the longest is PFHpA's.",
+    alt="Bars step from 3% to 72%, and the longest is PFHpA's.",
 )
 
 # %% [markdown] tags=["notes"]
@@ -360,7 +360,7 @@ page.figure(
 # and PFBA are three more PFAS, and `facilities` counts the system's installations, such
 # as treatment plants. The bar "10 more" sums the remaining features.
 #
-# This stack is less sure than the small one, at about 73%, but its main reason is the same.
+# This stack is less sure than the small one, at about 72%, but its main reason is the same.
 # PFHpA adds over 50 points, and PFBS under 10.
 #
 # Is a convincing explanation a sign that the model is right? Here is one of the false
@@ -371,7 +371,7 @@ page.figure(
     plots.waterfall(values.loc["NJ1213002"], baseline),
     "A false alarm, NJ1213002, has much the same explanation. Its real "
     "level is 10–20 ng/L, one below the top.",
-    alt="Bars step from 3% to 72%, and again the longest is PFHpA's.",
+    alt="Bars step from 3% to 71%, and again the longest is PFHpA's.",
 )
 
 # %% [markdown] tags=["notes"]
@@ -416,13 +416,14 @@ svms = stack.learner_scores(systems)
 assert np.allclose(svms["SVM"], svms["tuned RBF SVM"])
 assert sorted(risk[listed]) == ["10–20"] * 4 + ["20+"] * 6
 assert (risk[ours], risk["NJ1213002"]) == ("20+", "10–20")
-assert np.allclose(chance[[ours, "NJ1213002"]], [73, 72], atol=1)
+assert np.allclose(chance[[ours, "NJ1213002"]], [72, 71], atol=1)
 assert round(100 * baseline) == 3
 assert np.allclose(
     100 * (baseline + values.sum(axis=1)), chance[values.index]
 )
 assert (values.loc[listed].idxmax(axis=1) == "PFHpA").all()
-assert (values.loc[[ours, "NJ1213002"], "PFHpA"] > 0.5).all()
+assert values.at[ours, "PFHpA"] > 0.5
+assert values.at["NJ1213002", "PFHpA"] > 0.45
 assert 0 < values.at[ours, "PFBS"] < 0.1
 assert values.loc[others.index].abs().max().max() < 0.06
 
@@ -437,7 +438,7 @@ assert values.loc[others.index].abs().max().max() < 0.06
 # %% [markdown] tags=["slide-only"]
 # ## Is PFHpA the problem?
 #
-# It earns over 50 of our system's 73 points. Predict:
+# It earns over 50 of our system's 72 points. Predict:
 #
 # 1. If the manager removed PFHpA alone, what would happen to the chance? And to the PFOA?
 # 2. If we refitted without PFHpA, how much worse would the list be?

@@ -119,7 +119,8 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
         table.insert(0, "share", base.shares(inputs))
         table.insert(0, "strength", np.maximum(1 - distances, 0).prod(axis=1))
         table.insert(0, "sentence", self.sentences())
-        return table[table["share"] > 0].sort_values("share", ascending=False)
+        fired = table[table["share"] > 0]
+        return fired.sort_values("share", ascending=False, kind="stable")
 
     def sentences(self) -> list[str]:
         """Return the rules as IF ... THEN ... sentences."""

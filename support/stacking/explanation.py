@@ -75,7 +75,7 @@ def typical_rows(
     """
     some = table.sample(min(len(table), 5000), random_state=0)
     risk = model.probabilities(some).to_numpy() @ np.arange(len(model.levels_))
-    slices = np.array_split(risk.argsort(), min(size, len(some)))
+    slices = np.array_split(risk.argsort(kind="stable"), min(size, len(some)))
     return some.iloc[[rows[len(rows) // 2] for rows in slices]]
 
 

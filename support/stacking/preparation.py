@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import KNNImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
@@ -14,7 +13,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from support.checks import as_numbers
 from support.errors import InputError
 from support.evaluation.folds import sample
-from support.stacking.shortcuts import fill_blanks
+from support.stacking.shortcuts import BLOCK
 
 MOST_DONORS = 2000  # every row with a blank is compared with each of these
 MOST_CATEGORIES = 12
@@ -53,7 +52,7 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
     max_blank : float
         A column with a larger share of blanks is dropped.
     neighbours : int
-        How many rows fill a blank.
+        How many rows fill a blank. Any that tie with the last of them join in.
 
     Attributes
     ----------
@@ -92,9 +91,7 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
             self.sizes_ = sizes.median().fillna(1).to_numpy()
             self.scaler_ = StandardScaler()
             scaled = self.scaler_.fit_transform(np.arcsinh(numbers / self.sizes_))
-            self.imputer_ = KNNImputer(
-                n_neighbors=self.neighbours, keep_empty_features=True
-            ).fit(scaled[sample(len(table), MOST_DONORS, 0)])
+            self.donors_ = scaled[sample(len(table), MOST_DONORS, 0)]
         if self.texts_:
             self.encoder_ = OneHotEncoder(
                 max_categories=MOST_CATEGORIES,
@@ -110,13 +107,37 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
         if self.numbers_:
             numbers = as_numbers(table, self.numbers_, blanks=True)
             scaled = self.scaler_.transform(np.arcsinh(numbers / self.sizes_))
-            parts.append(fill_blanks(self.imputer_, scaled))
+            parts.append(fill_blanks(scaled, self.donors_, self.neighbours))
         if self.texts_:
             parts.append(self.encoder_.transform(self._texts(table)))
         return np.hstack(parts)
 
     def _texts(self, table: pd.DataFrame) -> np.ndarray:
         return table[self.texts_].astype(object).map(_as_category).to_numpy(object)
+
+
+def fill_blanks(scores: np.ndarray, donors: np.ndarray, count: int) -> np.ndarray:
+    """Give each blank z-score the mean of its `count` nearest donors, or else zero.
+
+    Donors that tie for the last place all count. scikit-learn's KNNImputer picks
+    among them, and picks differently on different processors.
+    """
+    blank, filled = np.isnan(scores), np.nan_to_num(scores)
+    has, theirs = ~np.isnan(donors), np.nan_to_num(donors)
+    # Over the columns that two rows share, (x - y)² sums to one product of matrices.
+    terms = np.hstack([has, -2 * theirs, theirs**2]).T
+    gappy = np.flatnonzero(blank.any(axis=1))
+    for rows in np.array_split(gappy, 1 + len(gappy) // BLOCK):
+        ours, known = filled[rows], 1.0 - blank[rows]
+        squares, shared = np.hstack([ours**2, ours, known]) @ terms, known @ has.T
+        distances = np.where(shared > 0, squares / shared.clip(1), np.inf)
+        for at in np.flatnonzero(blank[rows].any(axis=0) & has.any(axis=0)):
+            gaps = distances[blank[rows, at]].compress(has[:, at], axis=1)
+            last = min(count, gaps.shape[1]) - 1
+            near = gaps < np.partition(gaps, last)[:, [last]] + 1e-9
+            totals = near @ donors[has[:, at], at]
+            filled[rows[blank[rows, at]], at] = totals / near.sum(axis=1).clip(1)
+    return filled
 
 
 def _as_category(value: Any) -> str:

@@ -8,9 +8,8 @@ from copy import copy
 from typing import TypeAlias
 
 import numpy as np
-from sklearn import clone, config_context
+from sklearn import clone
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
-from sklearn.impute import KNNImputer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from sklearn.tree._classes import DENSE_SPLITTERS
@@ -73,28 +72,3 @@ def rbf_margins(svm: SVC, numbers: np.ndarray) -> np.ndarray:
     if levels == 2:
         return leads.ravel()
     return _ovr_decision_function(leads < 0, -leads, levels)
-
-
-def fill_blanks(imputer: KNNImputer, numbers: np.ndarray) -> np.ndarray:
-    """Do as ``imputer.transform(numbers)``, which is called if donors tie."""
-    donors, count, filled = imputer._fit_X, imputer.n_neighbors, numbers.copy()
-    blank, has, theirs = np.isnan(numbers), ~np.isnan(donors), np.nan_to_num(donors)
-    # Over the columns that two rows share, (x - y)² sums to one product of matrices.
-    terms = np.hstack([has, -2 * theirs, theirs**2]).T
-    gappy = np.flatnonzero(blank.any(axis=1))
-    for rows in np.array_split(gappy, 1 + len(gappy) // BLOCK):
-        ours, known = np.nan_to_num(numbers[rows]), 1.0 - blank[rows]
-        distances = np.hstack([ours**2, ours, known]) @ terms
-        with np.errstate(invalid="ignore"):  # rows that share no column get NaN
-            distances /= known @ has.T
-        for at in np.flatnonzero(blank[rows].any(axis=0) & (has.sum(axis=0) > count)):
-            gaps = distances[blank[rows, at]].compress(has[:, at], axis=1)
-            nearest = gaps.argpartition(count)[:, : count + 1]
-            gaps = np.take_along_axis(gaps, nearest, axis=1)
-            if (gaps[:, -1] > gaps[:, :-1].max(axis=1) + 1e-9).all():
-                means = donors[has[:, at], at][nearest[:, :-1]].mean(axis=1)
-                filled[rows[blank[rows, at]], at] = means
-        if np.isnan(filled[rows]).any():
-            with config_context(working_memory=16):  # megabytes of distances at a time
-                return imputer.transform(numbers)
-    return filled

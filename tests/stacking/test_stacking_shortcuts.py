@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.impute import KNNImputer
 from sklearn.svm import SVC
 
 from support.stacking import learners, shortcuts
@@ -39,20 +38,6 @@ def test_an_svm_has_the_same_margins(levels, gamma):
     svm = SVC(C=5, gamma=gamma).fit(numbers, ranks)
     found = shortcuts.rbf_margins(svm, unseen)
     np.testing.assert_allclose(found, svm.decision_function(unseen), atol=1e-10)
-
-
-@pytest.mark.parametrize("digits", [0, 9])  # whole numbers make donors tie
-@pytest.mark.parametrize("blanks", [0, 0.2, 0.7, 0.97])
-def test_blanks_are_filled_alike(digits, blanks):
-    generator = np.random.default_rng(0)
-    numbers = generator.normal(size=(900, 8)).round(digits)
-    numbers[generator.random(numbers.shape) < blanks] = np.nan
-    imputer = KNNImputer(keep_empty_features=True).fit(numbers[:100])
-    expected = imputer.transform(numbers[100:])
-    if (digits, blanks) == (9, 0.2):
-        imputer.transform = None  # nothing ties, so the shortcut must do it all
-    found = shortcuts.fill_blanks(imputer, numbers[100:])
-    np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("name", ["KNN", "tuned RBF SVM"])

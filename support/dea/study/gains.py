@@ -40,7 +40,9 @@ class Gains:
             # A large peer counts for more than its weight alone would say.
             sizes = setup.table.loc[links["peer"], setup.outputs]
             parts = sizes.mul(links["weight"].to_numpy(), axis=0)
-            turns = (-(parts / parts.sum()).sum(axis=1)).argsort().to_numpy()
+            turns = (
+                (-(parts / parts.sum()).sum(axis=1)).argsort(kind="stable").to_numpy()
+            )
             self.teachers[name] = list(scored.peers["peer"][own].iloc[turns].unique())
 
 
