@@ -207,16 +207,13 @@ def draw_towns(energy):
     # Fixed margins spare each frame the search for a layout.
     figure = plt.figure(figsize=(style.WIDTH, 3), layout="none")
     figure.subplots_adjust(0.1, 0.17, 0.99, 0.89, wspace=0.06)
-    panels, scores = (
-        figure.subplots(1, 3, sharey=True),
-        yardsticks(energy),
-    )
-    for ax, (name, bars) in zip(panels, scores.items(), strict=True):
+    axs, scores = figure.subplots(1, 3, sharey=True), yardsticks(energy)
+    for ax, (name, bars) in zip(axs, scores.items(), strict=True):
         ax.bar(bars.index, bars, color=[style.SKY] * 5 + [style.RED])
         ax.plot(towns["score"], "k_", ms=14, mew=2)
         ax.text(5, bars["F"] + 0.04, f"{bars['F']:.2f}", ha="center")
         ax.set(title=name, xlabel="Town", ylim=(0, 2.2))
-    panels[0].set_ylabel("Score")
+    axs[0].set_ylabel("Score")
     return figure
 
 

@@ -40,9 +40,8 @@ class Gains:
             # A large peer counts for more than its weight alone would say.
             sizes = setup.table.loc[links["peer"], setup.outputs]
             parts = sizes.mul(links["weight"].to_numpy(), axis=0)
-            turns = (
-                (-(parts / parts.sum()).sum(axis=1)).argsort(kind="stable").to_numpy()
-            )
+            shares = (parts / parts.sum()).sum(axis=1).to_numpy()
+            turns = (-shares).argsort(kind="stable")
             self.teachers[name] = list(scored.peers["peer"][own].iloc[turns].unique())
 
 
