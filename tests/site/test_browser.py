@@ -64,6 +64,10 @@ DROP_REPEATS = """() => {
     }
     holdsNews(document.querySelector('article, main'), '');
 }"""
+SCROLLING_IS_SIGNED = """() => [...document.querySelectorAll('article :is(div, pre, '
+    + 'figure, mjx-container)')].every(box =>
+    (box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX == 'auto')
+    == getComputedStyle(box, '::before').content.includes('Scroll'))"""
 TRY_ANSWERS = """(form, texts) => Object.fromEntries(texts.map(text => {
     form.elements[0].value = text;
     form.requestSubmit();
@@ -81,7 +85,14 @@ def browser():
         pytest.skip(str(error))
     build(root=ROOT)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=program, args=[offline])
+
+
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """A tab for the mouse and one for touch. A new tab would compile every script."""
+    return cache(lambda has_touch: browser.new_page(has_touch=has_touch))
 
 
 @pytest.fixture(scope="module")
@@ -95,29 +106,39 @@ def served():
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tabs):
     """Open a page, by default from disk. An error or outside request is a failure."""
-    problems, tabs = [], []
+    problems, used = [], set()
 
-    def visit(page, viewport=DESKTOP, base=None, **options):
-        base = base or SITE.as_uri()
-        tab = browser.new_page(viewport=viewport, **options)
-        tabs.append(tab)
-
-        def refuse(route):
-            problems.append(f"outside request: {route.request.url}")
-            route.abort()
-
-        tab.route(lambda url: not url.startswith(base), refuse)
-        tab.on("pageerror", lambda error: problems.append(str(error)))
-        tab.on("console", lambda m: m.type == "error" and problems.append(m.text))
+    def visit(page, viewport=DESKTOP, base=None, has_touch=False, color_scheme="light"):
+        base, tab = base or SITE.as_uri(), tabs(has_touch)
+        if tab not in used:
+            used.add(tab)
+            for event, listener in listeners.items():
+                tab.on(event, listener)
+        bases.append(base)
+        tab.set_viewport_size(viewport)
+        tab.emulate_media(color_scheme=color_scheme)
         tab.goto(f"{base}/{page}.html")
         tab.evaluate("async () => { await window.MathJax?.startup?.promise; }")
         return tab
 
+    def watch(request):
+        if not request.url.startswith(tuple(bases)):
+            problems.append(f"outside request: {request.url}")
+
+    bases = ["data:"]
+    listeners = {
+        "request": watch,
+        "pageerror": lambda error: problems.append(str(error)),
+        "console": lambda said: said.type == "error" and problems.append(said.text),
+    }
     yield visit
-    for tab in tabs:
-        tab.close()
+    for tab in used:
+        tab.evaluate("localStorage.clear()")
+        tab.goto("about:blank")
+        for event, listener in listeners.items():
+            tab.remove_listener(event, listener)
     assert problems == []
 
 
@@ -165,13 +186,7 @@ def test_page_works_offline_on_a_phone_and_is_accessible(visit, page):
     assert str(ROOT) not in text
     assert "$$" not in text
 
-    tables = ".eb-scroll, .pst-scrollable-table-container"
-    tab.wait_for_function(
-        """tables => [...document.querySelectorAll(tables)].every(e =>
-            (e.scrollWidth > e.clientWidth + 1) ==
-            getComputedStyle(e, '::before').content.includes('Scroll'))""",
-        arg=tables,
-    )
+    tab.wait_for_function(SCROLLING_IS_SIGNED)
     assert not any(each(tab, ".cell_input pre", "e.scrollWidth > e.clientWidth + 1"))
 
     for figure in tab.locator("figure:has(.eb-slider)").all():
@@ -316,6 +331,7 @@ def test_search_and_the_glossary_lead_to_where_each_term_is_taught(visit):
             e.querySelector('a[href*="notebooks/"]').href]""",
     )
     assert len(entries) > 100
+    assert [x for x, link in entries if re.search("#(where-next|summary)", link)] == []
     # A term that the opening of its lesson explains needs no section.
     assert len([term for term, link in entries if "#" not in link]) <= 5
     tab = visit("search")
@@ -493,6 +509,8 @@ def test_the_reference_works_as_printed(visit, page, tmp_path, monkeypatch):
             [...e.nextElementSibling.querySelectorAll('p > strong:first-child')]
             .map(name => name.textContent).join(', ')]""",
     )
+    # Sphinx prints all but the last of several names on one line as if a type.
+    assert not re.search(r"(?m)^\w+ \((\w+, ?)+\)", tab.inner_text("article"))
     listed = {
         resolve_name(name): set(attributes.split(", "))
         for name, heading, attributes in lists
