@@ -179,8 +179,10 @@ study.save(output_dir, **facts.tables(models))
 # method finds $a$, $c \ge 0$ and the level $h = 1 - k$ that solve
 #
 # $$
-# \min \sum \big( |r + k(s - e)| + |r - k(s - e)| \big)
-# \quad \text{with} \quad |r| \le k(s + e) \text{ in every row.}
+# \begin{aligned}
+# \min \quad & \sum \big( |r + k(s - e)| + |r - k(s - e)| \big) \\
+# \text{with} \quad & |r| \le k(s + e) \text{ in every row.}
+# \end{aligned}
 # $$
 #
 # The level says how much of each range the fit attends to: all of it at 0, and only its

@@ -37,8 +37,8 @@ Times = tuple[np.ndarray, str]
 class Timeline(NamedTuple):
     """The distinct periods in order, each with its time from the first, in `unit`."""
 
-    times: pd.Series
-    unit: str
+    times: pd.Series  #: Indexed by period.
+    unit: str  #: Such as "year" or "month".
 
 
 def timeline(periods: pd.Series) -> Timeline:

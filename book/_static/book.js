@@ -93,7 +93,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   const drawer = document.getElementById("pst-secondary-sidebar-modal");
   drawer?.addEventListener("click", ({ target }) => target.closest("a") && drawer.close());
   await window.MathJax?.startup?.promise;
-  all(".eb-scroll, .pst-scrollable-table-container, div.math, div.math mjx-container, article pre")
+  all(".eb-scroll, .pst-scrollable-table-container, .output:has(.dataframe), div.math, article pre")
     .forEach((box) => widths.observe(box));
 });
 

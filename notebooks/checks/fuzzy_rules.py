@@ -58,7 +58,7 @@ model = fr.FRBSRegressor(n_labels=3, min_variance=None)
 model.fit(rows[["x1", "x2"]], rows["y"])
 weight = model.row_rules_.at[2, "weight"]
 
-# %%
+# %% tags=["hide-input"]
 page.say("The rule is: {rule}.", rule=model.sentences()[2])
 paper.number(
     "The example rule's weight",
@@ -85,7 +85,7 @@ worst = gaps.idxmax()
 eigenvalue = table_2.at[worst, "eigenvalue"]
 missing = 10 - table_2["eigenvalue"].sum()
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     (table_2.iloc[:, :3] / [1, 100, 100]).assign(kept=eigen["kept"]),
     "Table 2, with contributions as shares. The last column is our cut at 90%.",
@@ -131,7 +131,7 @@ labels = fr.Labels(table_3["low_peak"], table_3["high_peak"], counts=2)
 corners = [labels.triangles(at).to_numpy().ravel() for at in range(5)]
 largest_gap = np.abs(corners - table_3.to_numpy()).max()
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     table_3.map("{:,g}".format), "Table 3 as printed: the corners."
 )
@@ -153,7 +153,7 @@ limit = np.sqrt((10 - 1) * table_2["eigenvalue"][:4])
 possible = peaks.abs().max(axis=1) <= limit
 one_sided = peaks.index[peaks.prod(axis=1) > 0]
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     pd.concat([peaks.map("{:,.0f}".format), limit], axis=1).set_axis(
         ["Peak of Low", "Peak of High", "Largest possible score"], axis=1
@@ -252,7 +252,7 @@ best = (table_5 * [1, 1, -1]).unstack().idxmin()
 largest = pd.Series({"labour": 1973, "capital": 88711, "energy": 38899})
 overshoot = table_5.loc["ANFIS", "MAE"] / largest  # Table 1's maxima
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     table_5.map("{:,g}".format),
     "Table 5 as printed. FRBS-FE has the best score in {wins} of the 9 "
@@ -320,7 +320,7 @@ tested = fr.backtest(world, methods=methods, n_periods=1)
 mape = fr.score_table(tested)["MAPE"].unstack("target")
 mape = mape.loc[methods, world.targets]
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     mape.rename(index={"level rules": "FRBS-FE"}),
     "MAPE (%) on our data, with ANFIS untuned. FRBS-FE beats ANFIS on {wins[ANFIS]} of 3 "
@@ -345,7 +345,7 @@ their_means = pd.concat([table_6.loc["mean"], table_6["mean"]]).drop(
 mean_gap = (our_means - their_means).abs().max()
 same_in_2016 = errors["2016"].eq(table_5.loc["FRBS-FE", "MAE"])
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     table_6.T.rename_axis("year left out"),
     "Table 6 as printed, turned on its side. Energy is in 10,000 tonnes, "
@@ -390,7 +390,7 @@ t_tests["p"] = [
 ]
 anova = fr.year_tests(errors)["ANOVA"]
 
-# %%
+# %% tags=["hide-input"]
 page.table(
     t_tests, "The yearly means, tested against their average.", digits=4
 )

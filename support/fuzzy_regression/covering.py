@@ -49,8 +49,6 @@ class CoveringBand(BaseEstimator):
     --------
     Forty simulated ranges, and then the fitted and covering bands at x = 20:
 
-    >>> import numpy as np
-    >>> from support.fuzzy_regression import CoveringBand, FuzzyLinearRegression
     >>> X = np.arange(40.0)[:, None]
     >>> y = 2 * X[:, 0] + np.random.default_rng(0).normal(size=40)
     >>> band = CoveringBand(FuzzyLinearRegression("diamond")).fit(X, y, spread=3)

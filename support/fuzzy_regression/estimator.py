@@ -39,8 +39,10 @@ class FuzzyLinearRegression(RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
-    centers_, spreads_ : array of shape (n_features + 1,)
-        The coefficients, intercept first. No spread is negative.
+    centers_ : array of shape (n_features + 1,)
+        The coefficients' centres, intercept first.
+    spreads_ : array of shape (n_features + 1,)
+        Their spreads, none of which is negative.
     h_ : float
         The level of the fit.
     objective_ : float

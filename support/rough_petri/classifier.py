@@ -62,9 +62,11 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
     ----------
     cuts_ : dict
         The cuts of each column of numbers, in its own units.
-    reducts_, reduct_ : list of frozenset, and list
-        Every reduct at `min_confidence`, and the one in use: the most informative of
-        the shortest. If ``reducts_complete_`` is False, there is only a greedy one.
+    reducts_ : list of frozenset
+        Every reduct at `min_confidence`. If ``reducts_complete_`` is False, there is
+        only a greedy one.
+    reduct_ : list
+        The one in use: the most informative of the shortest.
     rules_ : DataFrame
         ``if``, ``then``, and the measures described under `minimal_rules`, counted on
         the training rows that each rule decides.

@@ -34,7 +34,8 @@ class Comparison:
 
     Attributes
     ----------
-    actual, fold : Series of shape (rows,)
+    actual : Series of shape (rows,)
+    fold : Series of shape (rows,)
     predictions : DataFrame of shape (rows, models)
     probabilities : DataFrame of shape (rows, levels)
         The full stack's, from the safest level to the riskiest.

@@ -50,8 +50,10 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    classes_, levels_ : array of shape (levels,)
-        The classes in scikit-learn's sorted order, and from safest to riskiest.
+    classes_ : array of shape (levels,)
+        The classes in scikit-learn's sorted order.
+    levels_ : array of shape (levels,)
+        The classes from safest to riskiest.
     weights_ : Series
         Each learner's cross-validated accuracy, which is its weight in the vote.
     costs_ : array of shape (levels,)
@@ -59,8 +61,10 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         The positions of the training and held-out rows of each fold, in the sample.
     stack_ : Pipeline or None
         The meta-learner, unless the ensemble votes.
-    learners_, trials_ : dict
-        By name, each fitted learner and the table of its random search.
+    learners_ : dict
+        Each fitted learner, by name.
+    trials_ : dict
+        The table of each learner's random search.
 
     Examples
     --------

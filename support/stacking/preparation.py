@@ -56,8 +56,12 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    numbers_, texts_, dropped_ : list
-        The names of the columns of each kind.
+    numbers_ : list
+        The names of the columns of numbers.
+    texts_ : list
+        Those of the columns of text.
+    dropped_ : list
+        Those of the columns that were mostly blank.
 
     Examples
     --------
