@@ -4,7 +4,7 @@ import sys
 import pytest
 
 METHODS = ["dea", "fuzzy_rules", "fuzzy_regression", "stacking", "rough_petri"]
-HEAVY = {"matplotlib", "shap", "numba", "xgboost", "lightgbm", "catboost"}
+HEAVY = {"matplotlib", "xgboost", "lightgbm", "catboost"}
 HEAVY |= {"IPython", "papermill", "sphinx"}
 
 

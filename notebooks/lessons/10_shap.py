@@ -361,7 +361,7 @@ page.figure(
 # as treatment plants. The bar "10 more" sums the remaining features.
 #
 # This stack is less sure than the small one, at about 72%, but its main reason is the same.
-# PFHpA adds over 50 points, and PFBS under 10.
+# PFHpA adds over 50 points, and PFBS about 10.
 #
 # Is a convincing explanation a sign that the model is right? Here is one of the false
 # alarms, a system in New Jersey.
@@ -424,7 +424,7 @@ assert np.allclose(
 assert (values.loc[listed].idxmax(axis=1) == "PFHpA").all()
 assert values.at[ours, "PFHpA"] > 0.5
 assert values.at["NJ1213002", "PFHpA"] > 0.45
-assert 0 < values.at[ours, "PFBS"] < 0.1
+assert abs(values.at[ours, "PFBS"] - 0.1) < 0.02
 assert values.loc[others.index].abs().max().max() < 0.06
 
 # %% [markdown]

@@ -22,17 +22,8 @@ from support.publish.preflight import check_columns
 from support.publish.report import findings_of, report_html
 from support.tables.study import describe
 
-LIBRARIES = [
-    "envirobook",
-    "numpy",
-    "pandas",
-    "scipy",
-    "scikit-learn",
-    "highspy",
-    "shap",
-    "lightgbm",
-    "catboost",
-]
+LIBRARIES = ["envirobook", "numpy", "pandas", "scipy", "scikit-learn", "highspy"]
+LIBRARIES += ["lightgbm", "catboost"]
 
 
 def run(

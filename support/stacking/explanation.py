@@ -133,12 +133,9 @@ def _exact(val: Game, count: int) -> np.ndarray:
     return np.array([shares @ (worth[has] - worth[~has]) for has in known.T])
 
 
-def _walked(val: Game, orders: np.ndarray) -> np.ndarray:
-    """Estimate Eq. 1 from `orders`, of shape (rounds, background rows, features)."""
-    count = orders.shape[-1]
-    # With shap's shuffle at seed 0, these are the walks that it takes for such a game.
-    turns = np.random.RandomState(0).permutation(count).argsort()[orders]
-    known = np.greater.outer(range(count + 1), turns)
+def _walked(val: Game, turns: np.ndarray) -> np.ndarray:
+    """Estimate Eq. 1 from `turns`, of shape (rounds, background rows, features)."""
+    known = np.greater.outer(range(turns.shape[-1] + 1), turns)
     forwards, backwards = np.diff(val(np.array([known, ~known])), axis=1)
     gains = np.moveaxis(forwards - backwards, 0, 2) / 2
     return np.take_along_axis(gains, turns[..., None], axis=2).mean(axis=(0, 1))
