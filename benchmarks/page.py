@@ -22,6 +22,7 @@ TITLES = {
     "other_data": "Reports on other data",
     **METHODS,
     "chapters": "Whole studies",
+    "options": "Options, courses and marking",
     "commands": "Commands and limits",
     "build": "Building the book",
 }
