@@ -82,11 +82,8 @@ class Frontiers:
 
     def indices(self, frontier: str) -> pd.DataFrame:
         """Return the table that `malmquist` describes."""
-        own, units, everyone = (
-            self.own,
-            self.keys.get_level_values(0),
-            np.arange(len(self.own)),
-        )
+        own, units = self.own, self.keys.get_level_values(0)
+        everyone = np.arange(len(own))
         overall = self._against(everyone, everyone) if frontier == "global" else own
         index, catch_up = np.full((2, len(own)), np.nan)
         for before, after in pairwise(self.groups):

@@ -1,5 +1,6 @@
 """The ``envirobook`` command. Each job imports what it needs, so that help is quick."""
 
+import gc
 import shlex
 import signal
 import sys
@@ -30,7 +31,8 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to."
 
 
 @app.callback()
-def stop_cleanly() -> None:
+def prepare() -> None:
+    gc.set_threshold(50_000)  # as FEWER_SWEEPS does for a kernel
     # Being told to end then acts as Ctrl-C does, and leaves no kernel running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 

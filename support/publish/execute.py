@@ -143,6 +143,8 @@ def _own_kernel(cwd: Path | None, threads: int | None) -> type:
             # With no folders to search, "python3" can only mean this interpreter.
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             self.transport_encryption = "auto"
+            # All is saved by then, and joblib's idle helpers would use up the wait.
+            self.shutdown_wait_time = 0.3
             # A cell's errors reach us as outputs. What is left is the kernel's own
             # log, where a shutdown on a busy machine can leave a harmless traceback.
             options["stderr"] = subprocess.DEVNULL

@@ -65,10 +65,8 @@ class Change:
         runs: list[list[pd.DataFrame]] = []
         came, went = [], []
         for before, after in pairwise(periods):
-            stays, stayed = (
-                before[unit].isin(after[unit]),
-                after[unit].isin(before[unit]),
-            )
+            stays = before[unit].isin(after[unit])
+            stayed = after[unit].isin(before[unit])
             went += list(before[unit][~stays])
             came += list(after[unit][~stayed])
             if runs and runs[-1][-1].index.equals(before.index[stays]):
