@@ -23,7 +23,7 @@ def python_rows(table: pd.DataFrame, wide: pd.DataFrame, roles: dict) -> Iterato
     columns = roles["inputs"], roles["outputs"], roles["bad_outputs"]
     with TemporaryDirectory() as folder:
         wide.to_csv(file := Path(folder, "wide.csv"), index=False)
-        reading, _ = timed(partial(read_table, file, across="variable"))
+        reading, _ = timed(partial(read_table, file, across="variable", totals="drop"))
     yield Row(f"`read_table` with `across`, {len(table):,} observations", reading, "s")
     calls = {
         "`directional`": partial(dea.directional, latest, *columns),
@@ -44,20 +44,20 @@ def study_rows(times: int) -> Iterator[Row]:
     table = enlarged(recent, "country", times)
     long = table.melt(["country", "year"], amounts)
     wide = long.pivot(index=["country", "variable"], columns="year", values="value")
-    yield from python_rows(table, wide := wide.reset_index(), roles)
-    for data, options in [
-        (table, {"model": "radial", "group": "group", "where": "year >= 2015"}),
-        (wide, {"model": "directional", "reading": "across: variable"}),
+    wide = wide.reset_index()
+    yield from python_rows(table, wide, roles)
+    # Among noisy copies, a row may match a sum by chance, and the run would ask.
+    radial = {"model": "radial", "group": "group", "where": "year >= 2015"}
+    radial["reading"] = "totals: drop"
+    across = {"model": "directional", "reading": "across: variable, totals: drop"}
+    for name, data, options in [
+        ("radial, with intervals, `group` and `where`", table, radial),
+        ("directional, with `across`", wide, across),
     ]:
         ours, plain = run("dea_sbm", data, roles | options, ["run", "papermill"])
-        model, *others = options
-        named = " and ".join(f"`{name}`" for name in others)
-        yield Row(
-            f"`run dea_sbm`, {options[model]} with {named}, {len(table):,} observations",
-            ours.seconds,
-            "s",
-            detail=f"papermill takes {plain.seconds:.0f} s",
-        )
+        what = f"`run dea_sbm`, {name}, {len(table):,} observations"
+        detail = f"papermill takes {plain.seconds:.0f} s"
+        yield Row(what, ours.seconds, "s", detail=detail)
 
 
 def hand_in(course: Path, folder: Path) -> None:
