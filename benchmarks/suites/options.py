@@ -85,7 +85,7 @@ def class_rows(students: int) -> Iterator[Row]:
         hand_in(folder / "course", folder / "in")
         command = ["envirobook", "mark", "in", "--course", "course", "--out", "m.xlsx"]
         seconds = cost(command, folder).seconds
-        sheet = pd.read_excel(folder / "m.xlsx")
+        sheet = pd.read_excel(folder / "m.xlsx", engine="calamine")
         assert (sheet["mark 1"] == 2).sum() == students
         yield Row(f"`mark`, {5 * students:,} notebooks", seconds, "s")
 

@@ -26,7 +26,7 @@ FILES = {
     "stacking": (
         "simulated_lakes",
         {"features": "phosphorus,nitrogen,carbon,secchi,turbidity"}
-        | {"target": "chlorophyll"},
+        | {"target": "chlorophyll", "cuts": "2,7,30"},
     ),
     "rough_petri": (
         "water_systems",
