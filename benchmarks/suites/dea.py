@@ -61,7 +61,7 @@ def bootstrap_row(name: str, table: pd.DataFrame) -> Row:
 
     theirs = timed(loop, repeats=2)[0] * 2000 / 40
     what = f"Bootstrap against radial for each of 2,000 draws, {name}, five variables"
-    detail = f"{ours:.1f} s against {theirs:.0f} s, scaled up from 40 draws"
+    detail = f"{ours:.1f} s against {theirs:.0f} s on one core, scaled up from 40 draws"
     return Row(what, theirs / ours, at_least=25, detail=detail)
 
 

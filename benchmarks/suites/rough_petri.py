@@ -38,9 +38,11 @@ def chimerge_against_toad(count: int, at_least: float) -> Row:
     generator = np.random.default_rng(count)
     X = generator.normal(size=(count, 5))
     y = np.digitize(X.sum(axis=1) + generator.normal(size=count), [-1.5, 0, 1.5])
-    ours, model = timed(partial(ChiMerge(1 - 1e-9, max_intervals=6).fit, X, y), 3)
+    tries = max(3, 20_000 // count)
+    ours, model = timed(partial(ChiMerge(1 - 1e-9, max_intervals=6).fit, X, y), tries)
     theirs, cuts = timed(
-        lambda: [toad.ChiMerge(column, y, n_bins=6, balance=False) for column in X.T]
+        lambda: [toad.ChiMerge(column, y, n_bins=6, balance=False) for column in X.T],
+        tries,
     )
     # toad breaks ties otherwise and lacks the paper's rule for absent classes, so some
     # cuts differ. The two sets of intervals must tell as much about the class.

@@ -7,9 +7,11 @@ afresh, and sees by how much the frontier of that scatter falls short.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
 from scipy.spatial import QhullError
 
 from support import datasets
@@ -62,7 +64,8 @@ def bootstrap(
     by_facets, by_programs = _seconds(points, scores.min(), scorer.inside.convex)
     facets = Facets(scorer.inside, points)
 
-    def rescore(scattered: np.ndarray) -> np.ndarray:
+    def rescore(fresh: np.ndarray) -> np.ndarray:
+        scattered = scorer.step(points, scores * fresh)
         # No unit is ever infeasible, since the draw holds a rescaled copy of it.
         if by_facets < by_programs:
             with suppress(QhullError):  # a hull too flat to build
@@ -71,8 +74,10 @@ def bootstrap(
 
     drawn = _resample(distances, draws, np.random.default_rng(random_state))
     shortfalls = np.empty((draws, len(points)))
-    for at, fresh in enumerate(drawn):
-        shortfalls[at] = distances - 1 / rescore(scorer.step(points, scores * fresh))
+    # Qhull lets other threads run meanwhile, but the programs are mostly Python.
+    with ThreadPool(cpu_count() if by_facets < by_programs else 1) as pool:
+        for at, rescored in enumerate(pool.imap(rescore, drawn, chunksize=10)):
+            shortfalls[at] = distances - 1 / rescored
     least, most = np.quantile(shortfalls, [0.025, 0.975], axis=0, overwrite_input=True)
     moves = {"corrected": shortfalls.mean(axis=0), "low": most, "high": least}
     columns = {name: 1 / (distances + move) for name, move in moves.items()}
