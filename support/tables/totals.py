@@ -91,7 +91,10 @@ def _beyond_chance(
         enough = close.sum(1) >= 0.6 * ((size > 0) | (sums != 0)).sum(1)
         # Among many guesses, columns that are in proportion count as one.
         enough &= (chance < 0.3).sum(1) > (tries > 1)
-        np.minimum.at(accidents, rows[enough], chance[enough].prod(1) * tries)
+        # A long table has many blocks that match in some choice of its columns.
+        choices = 3.0 ** ((size > 0) & ~close).sum(1) if len(own) > 1000 else 1
+        accident = chance.prod(1) * choices * tries
+        np.minimum.at(accidents, rows[enough], accident[enough])
     # Several rows that could each be an accident are together none.
     likely = accidents < 0.1
     found = np.zeros(len(own), bool)

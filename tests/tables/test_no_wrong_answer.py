@@ -146,6 +146,20 @@ def test_real_units_do_not_add_up_by_chance(seed):
     assert not find_totals([], values, pd.Series(np.arange(rows) % 5))[1].any()
 
 
+def test_a_long_panel_of_similar_units_seldom_seems_to_hold_a_total():
+    recent = datasets.load("world_panel").query("year >= 2013")
+    amounts = recent[["labour", "capital", "energy", "gdp", "co2"]].to_numpy()
+    asked = 0
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        values = np.tile(amounts, (10, 1)) * random.lognormal(0, 0.005, (3000, 5))
+        values *= random.lognormal(0, 0.1, (750, 5)).repeat(4, axis=0)
+        asked += find_totals([], pd.DataFrame(values), None)[1].any()
+        values[105] = values[100:105].sum(0) / [1, 1, 1, 5, 5]  # two columns are rates
+        assert find_totals([], pd.DataFrame(values), None)[1][105], seed
+    assert asked <= 2
+
+
 @pytest.mark.parametrize("name", ["world_panel", "water_systems", "simulated_lakes"])
 def test_the_bundled_tables_are_read_whole(name):
     assert len(read_table(datasets.path(name))) == len(datasets.load(name))
