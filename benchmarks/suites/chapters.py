@@ -84,6 +84,8 @@ def rows(chapters: list[str]) -> Iterator[Row]:
     for chapter in chapters:
         small, settings = CHAPTERS[chapter]
         table, roles = bundled(chapter)
+        if not roles.get("unit"):  # of copies in proportion, some pass for the mean
+            roles["reading"] = "totals: keep"
         larger = [enlarged(table, roles.get("unit"), times) for times in (10, 100)]
         for data in [table[:small], *larger]:
             ours, plain = run(chapter, data, roles | settings, ["run", "papermill"])

@@ -46,7 +46,9 @@ def study_rows(times: int) -> Iterator[Row]:
     wide = long.pivot(index=["country", "variable"], columns="year", values="value")
     wide = wide.reset_index()
     yield from python_rows(table, wide, roles)
+    # Among noisy copies, a row may match a sum by chance, and the run would ask.
     radial = {"model": "radial", "group": "group", "where": "year >= 2015"}
+    radial["reading"] = "totals: drop"
     across = {"model": "directional", "reading": "across: variable, totals: drop"}
     for name, data, options in [
         ("radial, with intervals, `group` and `where`", table, radial),
