@@ -39,9 +39,9 @@ class Row:
     def verdict(self) -> str:
         """The target and whether it is met, or nothing for a row without one."""
         if self.at_least is not None:
-            met, target = self.value >= self.at_least, f"≥ {self.at_least:,g}"
+            met, target = self.value >= self.at_least, f"≥\xa0{self.at_least:,g}"
         elif self.at_most is not None:
-            met, target = self.value <= self.at_most, f"≤ {self.at_most:,g}"
+            met, target = self.value <= self.at_most, f"≤\xa0{self.at_most:,g}"
         else:
             return ""
         return f"{'met' if met else 'MISSED'} ({target}{self._suffix})"
