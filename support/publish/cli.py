@@ -14,7 +14,7 @@ import typer
 
 from support.errors import InputError
 from support.publish.chapters import chapters, find_chapter
-from support.publish.execute import CellFailure
+from support.publish.execute import SWEEP_THRESHOLD, CellFailure
 
 app = typer.Typer(
     help="Five methods for environmental decisions: a book, a course and reports.",
@@ -32,7 +32,7 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to."
 
 @app.callback()
 def prepare() -> None:
-    gc.set_threshold(50_000)  # as FEWER_SWEEPS does for a kernel
+    gc.set_threshold(SWEEP_THRESHOLD)
     # Being told to end then acts as Ctrl-C does, and leaves no kernel running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 

@@ -24,7 +24,8 @@ THREAD_LIMITS = [
     "LOKY_MAX_CPU_COUNT",
 ]
 # Python's default spends a seventh of the libraries' loading on a search for garbage.
-FEWER_SWEEPS = "__import__('gc').set_threshold(50_000)"
+SWEEP_THRESHOLD = 50_000
+FEWER_SWEEPS = f"__import__('gc').set_threshold({SWEEP_THRESHOLD})"
 # We report a kernel's death ourselves, and only if we did not cause it.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 

@@ -119,11 +119,12 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         self._learn(features, classes, len(self.classes_))
         highest = max(min(len(classes), MOST_TRIAL_ROWS) // ROWS_PER_LEVEL, 1)
         self.levels_ = 2 ** np.arange(highest.bit_length())
-        level, length = self._choose(features, classes, groups)
+        self.min_support_, length = self._choose(features, classes, groups)
         # A last rule may take the default's rows, so those left choose it afresh.
-        limits, cards = (level, self.min_confidence), self._cards(level)
+        limits = self.min_support_, self.min_confidence
+        cards = self._cards(self.min_support_)
         self.cards_ = [self.known_.card(card.rules, *limits) for card in cards]
-        self.card_, self.min_support_ = longest(self.cards_, length), level
+        self.card_ = longest(self.cards_, length)
         kinds = [kind for _, kind in self.card_.rules]
         self.conclusions_ = self.classes_[[self.card_.default, *kinds]]
         self.default_class_ = self.conclusions_[0]
