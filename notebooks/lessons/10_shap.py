@@ -422,8 +422,7 @@ assert np.allclose(
     100 * (baseline + values.sum(axis=1)), chance[values.index]
 )
 assert (values.loc[listed].idxmax(axis=1) == "PFHpA").all()
-assert values.at[ours, "PFHpA"] > 0.5
-assert values.at["NJ1213002", "PFHpA"] > 0.45
+assert (values.loc[[ours, "NJ1213002"], "PFHpA"] > 0.5).all()
 assert abs(values.at[ours, "PFBS"] - 0.1) < 0.02
 assert values.loc[others.index].abs().max().max() < 0.06
 
