@@ -27,11 +27,12 @@ class Result(NamedTuple):
 
     For a "false alarm" or "found", `value` says whether the report made the claim. For
     "coverage" it is the share of the truths that the ranges held, of which the report
-    `stated` a share; it is NaN if the report gave no range.
+    `stated` a share; it is NaN if the report gave no range. An "aside" is a rate
+    for comparison, which no report claims, and so has no target.
     """
 
     claim: str
-    kind: Literal["false alarm", "found", "coverage"]
+    kind: Literal["false alarm", "found", "coverage", "aside"]
     value: float
     stated: float = np.nan
     width: float = np.nan
@@ -81,6 +82,8 @@ def measure(world: World, samples: int) -> pd.DataFrame:
 
 def meets(row: Mapping[str, Any]) -> bool:
     """Say whether a claim's rate meets the target of its kind."""
+    if row["kind"] == "aside":
+        return True
     if row["kind"] == "false alarm":
         return row["rate"] <= MOST_FALSE_ALARMS
     if row["kind"] == "found":

@@ -36,7 +36,8 @@ def misses() -> str:
         missed = rates[~rates["met"]]
         if missed.empty:
             continue
-        title = f"<code>{study}</code>: {len(missed)} missed of {len(rates)}"
+        claims = rates["kind"].isin(KINDS).sum()
+        title = f"<code>{study}</code>: {len(missed)} missed of {claims}"
         lines += [f'<details class="eb-fold"><summary>{title}</summary>', ""]
         lines += ["| World | Claim | Measured | Target |", "|---|---|--:|--:|"]
         for row in missed.itertuples():
