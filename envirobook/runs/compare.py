@@ -1,6 +1,5 @@
 """One page that says what changed between the variants of a run."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,14 +12,6 @@ from envirobook.runs.report import setting_text
 from envirobook.studies.study import describe
 
 MOST_ROWS = 10
-
-
-class Outcomes(NamedTuple):
-    """The main results by label: each variant's value where it has one, else None."""
-
-    changed: dict[str, list[str | None]]
-    same: dict[str, list[str | None]]
-    unreached: list[str]
 
 
 class Rows(NamedTuple):
@@ -45,6 +36,8 @@ def comparison_html(
         for name in varied
         if all(found["settings"].get(name, "") is None for found in findings.values())
     ]
+    outcomes = pd.DataFrame([x["outcomes"] for x in findings.values()]).T.fillna("–")
+    differs = outcomes.nunique(axis=1) > 1
     return TEMPLATES.get_template("comparison.html").render(
         title=chapter.title,
         css=page_css(),
@@ -52,7 +45,8 @@ def comparison_html(
         meanings=meanings(chapter, variants, findings),
         idle=idle,
         findings=findings,
-        outcomes=compare_outcomes(findings, set(varied) - set(idle)),
+        changed=outcomes[differs],
+        same=outcomes[~differs],
         rows=compare_rows(findings),
     )
 
@@ -74,25 +68,6 @@ def meanings(
             meaning = known.get(name, {}).get(text.lower(), f"{about}: {text}")
             found[label].append(meaning[:1].upper() + meaning[1:])
     return found
-
-
-def compare_outcomes(
-    findings: dict[str, dict[str, Any]], varied: Collection[str]
-) -> Outcomes:
-    """Sort the main results into those that changed, held, or could not change."""
-    values: dict[str, list[str | None]] = {}
-    reached = set()
-    for at, found in enumerate(findings.values()):
-        for label, value, ignores in found["outcomes"]:
-            values.setdefault(label, [None] * len(findings))[at] = value
-            if set(varied) - set(ignores):
-                reached.add(label)
-    compared = {label: own for label, own in values.items() if label in reached}
-    return Outcomes(
-        {label: own for label, own in compared.items() if len(set(own)) > 1},
-        {label: own for label, own in compared.items() if len(set(own)) == 1},
-        [label for label in values if label not in reached],
-    )
 
 
 def compare_rows(findings: dict[str, dict[str, Any]]) -> Rows | None:

@@ -96,10 +96,7 @@ def findings(words: Any, facts: Any) -> None:
             "headline": plain(words.headline(facts)),
             "names": words.names,
             "settings": dict(facts.settings),
-            "outcomes": [
-                [label, format(value, spec), list(ignores)]
-                for label, value, spec, ignores in facts.outcomes
-            ],
+            "outcomes": facts.outcomes,
             "by_row": None if by_row is None else [by_row.name, _listed(by_row)],
         },
     )

@@ -121,12 +121,15 @@ class Study:
         if self.table.empty:
             raise InputError(f"No row of {self.source} is left: {reason}.")
 
-    def new_rows(self, new_data: Data, roles: Iterable[str]) -> pd.DataFrame:
+    def new_rows(self, new_data: Data, roles: Iterable[str]) -> pd.DataFrame | None:
         """Read the columns of these roles from a second table, to predict for its rows.
 
         Each column must be of the same kind as in `table`, and a file's labels are
-        spelt as there. A row with a blank is refused, not left out.
+        spelt as there. A row with a blank is refused, not left out. If `new_data` is
+        empty, there are no such rows.
         """
+        if _is_unset(new_data):
+            return None
         wanted = _columns(self.about, {role: self._roles[role] for role in roles})
         for name, column in wanted.items():
             kind = column.kind
@@ -225,7 +228,7 @@ def open_study(
         raise TypeError(f"{chapter} has no role {listing(unknown)}")
     for role, kind in (kinds or {}).items():
         rules[role]["kind"] = kind
-    bundled = not isinstance(data, pd.DataFrame) and data in ("", None)
+    bundled = _is_unset(data)
     source = datasets.path(about["dataset"]) if bundled else data
     chosen = {x: _names(roles.get(x), rules[x].get("usual"), bundled) for x in rules}
     wanted = _columns(about, chosen)
@@ -270,6 +273,10 @@ def open_given(chapter: str, given: Mapping[str, Any]) -> Study:
     study = open_study(chapter, **reading, kinds=kinds)
     study.given = SimpleNamespace(**given)
     return study
+
+
+def _is_unset(data: Data | None) -> bool:
+    return not isinstance(data, pd.DataFrame) and data in ("", None)
 
 
 def _open(data: Data | None, *settings: Any) -> Gatherer:

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from envirobook.runs.compare import compare_outcomes
 from envirobook.studies.dea_sbm import noise
 from support import dea
 from support.dea.productivity import Frontiers
@@ -199,15 +198,12 @@ def test_only_the_sbm_refuses_zeros(run):
 
 def test_returns_cannot_reach_productivity(run):
     table = growing({2014: 1, 2015: 1.1})
-    found = {}
-    for returns in ("crs", "vrs"):
-        done = run(data=table, period="Period", returns=returns, **ROLES)
-        found[returns] = {
-            "outcomes": [(*o[:2], o.ignores) for o in done.facts.outcomes]
-        }
-    compared = compare_outcomes(found, ["returns"])
-    assert compared.unreached == ["Productivity change a year"]
-    assert compared.changed["How many are unbeaten"] == [3, 5]
+    crs, vrs = (
+        run(data=table, period="Period", returns=returns, **ROLES).facts.outcomes
+        for returns in ("crs", "vrs")
+    )
+    assert crs["Productivity change a year"] == vrs["Productivity change a year"]
+    assert (crs["How many are unbeaten"], vrs["How many are unbeaten"]) == ("3", "5")
 
 
 def test_a_misspelt_parameter_fails(run):
@@ -231,7 +227,7 @@ def test_the_answer_has_the_users_units_and_no_word_of_the_method(run):
     )
     assert not re.search("frontier|score|peer|slack|returns|blend", done.answer)
     assert "land" in pd.read_csv(done.out / "targets.csv")
-    assert "farmland" in done.facts.outcomes[3].label
+    assert "farmland" in list(done.facts.outcomes)[3]
     assert (done.out / "figures" / "target.svg").exists()
     done = run(data=farms([2, 4, 8]), labels="land: land (%)", **FARMS)
     assert "would fall by 57% of its level" in done.answer

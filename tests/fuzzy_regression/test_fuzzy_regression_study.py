@@ -109,7 +109,7 @@ def test_the_study_agrees_with_the_python_call(roles, rivers, run):
     assert "no advice for the 1 new case" in done.answer
 
     width = 2 * model.predict_spread(rivers[INPUTS]).mean()
-    assert done.facts.outcomes[0].value == approx(width)
+    assert done.facts.outcomes["Mean width before any margin"] == f"{width:,.4g}"
     assert done.facts.settings["h"] == approx(model.h_, abs=1e-4)
     assert "The Max problem has no solution" in done.text
     assert ("cannot settle h" in done.text) == crisp

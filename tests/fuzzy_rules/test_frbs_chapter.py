@@ -91,7 +91,7 @@ def test_a_share_keeps_its_unit_and_is_not_advised_past_the_whole(run_study):
     run = run_study("fuzzy_rules", data=table, labels="share: renewables (%)", **roles)
     assert "Expect renewables in 2020" in run.answer and "it was 99%" in run.answer
     assert "read those as 100%" in run.answer
-    assert "renewables (%)" in run.facts.outcomes[0].label
+    assert "renewables (%)" in next(iter(run.facts.outcomes))
     assert "budget" not in run.answer.lower()
 
 

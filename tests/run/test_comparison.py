@@ -10,11 +10,7 @@ def variant(median="0.5", scores=None, measure="Score in 2016", **settings):
     return {
         "headline": "<b>x</b> is last.",
         "settings": settings,
-        "outcomes": [
-            ["Median", median, []],
-            ["Last", "A", []],
-            ["Growth", "+1%", ["returns"]],
-        ],
+        "outcomes": {"Median": median, "Last": "A", "Growth": "+1%"},
         "by_row": [measure, scores or {"A": 0.1, "B": 0.5, "C": 0.9}],
     }
 
@@ -28,15 +24,15 @@ def words(varied, *variants):
 
 def test_it_opens_with_what_changed():
     text = words(["returns"], variant(), variant("0.7"))
-    assert "matters: it changes 1 of the 2 main" in text
-    assert "how firm they are: Growth." in text and "+1%" not in text
+    assert "matters: it changes 1 of the 3 main" in text
+    assert text.index("0.5 0.7") < text.index("not prove them firm") < text.index("+1%")
     assert "<b>x</b> is last." in text
     assert "changes none of the 3" in words(["model"], variant(), variant())
 
 
 def test_a_setting_without_effect_proves_nothing():
     text = words(["seed"], variant(seed=None), variant(seed=None))
-    assert "seed has no effect" in text and "hold in every run" not in text
+    assert "seed has no effect" in text and "matters" not in text
 
 
 def test_cases_are_matched_by_name_and_by_measure():
@@ -45,3 +41,9 @@ def test_cases_are_matched_by_name_and_by_measure():
     assert rows.widest.to_dict("split")["data"] == [[0.5, 0.8], [0.1, 0.2]]
     assert (rows.shared, rows.differing, rows.agreement.tolist()) == (3, 2, [1, 1])
     assert compare_rows({"a": variant(), "b": variant(measure="β")}) is None
+
+
+def test_a_result_that_one_run_lacks_has_changed():
+    short = variant() | {"outcomes": {"Median": "0.5", "Last": "A"}}
+    text = words(["model"], short, variant())
+    assert "changes 1 of the 3" in text and "Growth – +1%" in text

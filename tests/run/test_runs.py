@@ -51,7 +51,7 @@ with replacing(pathlib.Path(output_dir), study="tiny") as draft:
         (draft / name).write_text(text)
 rows = [line.split(",") for line in text.splitlines()[1:]]
 scores = ["x", {unit: float(x) for unit, x, _ in rows}]
-found = {"headline": "Read.", "settings": {}, "outcomes": [], "by_row": scores}
+found = {"headline": "Read.", "settings": {}, "outcomes": {}, "by_row": scores}
 record = {"envirobook": {"findings": found}}
 display({"text/html": f"<p>{len(rows)} rows</p>"}, metadata=record, raw=True)
 

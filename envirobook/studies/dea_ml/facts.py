@@ -9,7 +9,6 @@ from envirobook.studies.dea_ml.league import League
 from envirobook.studies.dea_ml.setup import Setup
 from envirobook.studies.dea_ml.turnover import Turnover
 from envirobook.studies.dea_ml.ways import MODEL, Ways
-from envirobook.studies.findings import Outcome
 from support.dea.learning import BASELINE, EXACT, LAST
 
 
@@ -31,18 +30,16 @@ class Facts:
         return {"models": setup.models, "grid": setup.grid, "folds": setup.folds}
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> dict[str, str]:
         new, result = self.new.table["usual_miss"], self.league.result
         way = "machine learning" if self.new.way == MODEL else "direct comparison"
-        unread = ("new_data",)
-        untrained = (*unread, "models", "grid", "folds")
-        return [
-            Outcome("Best way to score a newcomer", way, "", unread),
-            Outcome("Its usual miss, in score", new[self.new.way], ".3f", unread),
-            Outcome("Kind of machine learning", ", ".join(result.chosen), "", unread),
-            Outcome("Usual miss of machine learning", new[MODEL], ".3f", unread),
-            Outcome("Usual miss of direct comparison", new[EXACT], ".3f", untrained),
-        ]
+        return {
+            "Best way to score a newcomer": way,
+            "Its usual miss, in score": f"{new[self.new.way]:.3f}",
+            "Kind of machine learning": ", ".join(result.chosen),
+            "Usual miss of machine learning": f"{new[MODEL]:.3f}",
+            "Usual miss of direct comparison": f"{new[EXACT]:.3f}",
+        }
 
     @property
     def by_row(self) -> pd.Series:

@@ -1,7 +1,5 @@
 """The study's table and parameters, checked before any model is fitted."""
 
-import pandas as pd
-
 from envirobook.studies import Study
 from envirobook.studies.dea_sbm.rescaled import refuse_rescaled
 from support.dea.learning import GRIDS, MODELS, Panel, regressor
@@ -21,7 +19,6 @@ class Setup:
         self.panel = Panel(study.table, **study.roles, returns=given.returns)
         refuse_rescaled(study, self.panel.variables.names, len(self.panel.periods))
         self.folds = self.panel.choose_folds(given.folds)
-        self.new_rows = None
-        if isinstance(given.new_data, pd.DataFrame) or given.new_data:
-            self.new_rows = study.new_rows(given.new_data, ["unit", *self.panel.roles])
+        self.new_rows = study.new_rows(given.new_data, ["unit", *self.panel.roles])
+        if self.new_rows is not None:
             self.panel.outside_range(self.new_rows)  # refuses what DEA cannot score

@@ -12,7 +12,6 @@ from envirobook.studies.dea_sbm.groups import Groups
 from envirobook.studies.dea_sbm.noise import Noise
 from envirobook.studies.dea_sbm.scored import Scored
 from envirobook.studies.dea_sbm.uncertainty import Intervals
-from envirobook.studies.findings import Outcome
 from support.dea import ranks
 
 
@@ -41,31 +40,23 @@ class Facts:
         }
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> dict[str, str]:
         league, behind = self.scored.league, self.scored.behind
-        unread: tuple[str, ...] = ("focus", "group", "draws", "seed")
-        found = [
-            Outcome("Furthest behind", [*behind, "none"][0], "", unread),
-            Outcome("How many are unbeaten", len(league) - len(behind), ",", unread),
-            Outcome(f"Typical {self._measure}", self.by_row.median(), ".2f", unread),
-        ]
+        found = {
+            "Furthest behind": str([*behind, "none"][0]),
+            "How many are unbeaten": f"{len(league) - len(behind):,}",
+            f"Typical {self._measure}": f"{self.by_row.median():.2f}",
+        }
         for column, share in self.gains.together["share"].head(8).items():
             name = self.scored.setup.labels[column].name
-            label = f"Change in total {name}, if all matched the best"
-            found.append(Outcome(label, share, "+z.0%", unread))
-        if self.change and len(self.change.rates):
-            label = f"Productivity change a {self.change.per}"
-            unread += ("returns", "pooled", "super_efficiency", "orientation", "fixed")
-            found.append(Outcome(label, self.change.rate, "+z.1%", unread))
+            found[f"Change in total {name}, if all matched the best"] = f"{share:+z.0%}"
+        if (change := self.change) and len(change.rates):
+            found[f"Productivity change a {change.per}"] = f"{change.rate:+z.1%}"
         if self.groups:
-            laggard = [*self.groups.laggards, "none"][0]
-            unread = ("focus", "draws", "super_efficiency")
-            found.append(Outcome("Group furthest behind", laggard, "", unread))
+            found["Group furthest behind"] = str([*self.groups.laggards, "none"][0])
         if self.intervals and self.intervals.frontiers:
-            label = "Typical efficiency, against the best possible"
             corrected = self.intervals.latest["corrected"].median()
-            unread = ("focus", "group", "super_efficiency")
-            found.append(Outcome(label, corrected, ".2f", unread))
+            found["Typical efficiency, against the best possible"] = f"{corrected:.2f}"
         return found
 
     @property

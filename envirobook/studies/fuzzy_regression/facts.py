@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from envirobook.studies.findings import Outcome
 from envirobook.studies.fuzzy_regression.doubts import ErrorTrend
 from envirobook.studies.fuzzy_regression.setup import Models, Setup
 from envirobook.studies.fuzzy_regression.unseen import COVERING, BandTrial
@@ -63,20 +62,18 @@ class Facts:
         return {"method": setup.method, "h": h, "seed": None if by_time else setup.seed}
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> dict[str, str]:
         method, trial, margin = self.setup.method, self.trial, self.covering.margin_
-        own, unread = self.comparison.loc[method], ("coverage", "holdout", "seed")
-        found = [
-            Outcome("Mean width before any margin", own["width"], ",.4g", unread),
-            Outcome("Mean miss of the range's middle", own["mae"], ",.4g", unread),
-            Outcome("Safety margin on each side", margin, ",.4g", ("holdout",)),
-        ]
-        bands = [(method, "without", ("coverage",)), (COVERING, "with", ())]
-        for name, called, ignores in bands:
+        own = self.comparison.loc[method]
+        found = {
+            "Mean width before any margin": f"{own['width']:,.4g}",
+            "Mean miss of the range's middle": f"{own['mae']:,.4g}",
+            "Safety margin on each side": f"{margin:,.4g}",
+        }
+        for name, called in [(method, "without"), (COVERING, "with")]:
             if trial and name in trial.bands:
-                label = f"Test rows inside the range, {called} the margin"
-                held = trial.scores.at[name, "ranges_inside"]
-                found.append(Outcome(label, held, ".0%", ignores))
+                held = f"{trial.scores.at[name, 'ranges_inside']:.0%}"
+                found[f"Test rows inside the range, {called} the margin"] = held
         return found
 
     @property

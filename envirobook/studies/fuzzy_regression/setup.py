@@ -49,9 +49,8 @@ class Setup:
         first = np.unique(copies, return_index=True)[1]
         self.series = self.dated and self.periods.iloc[first].is_unique
         self.distinct = first[self.order[first].argsort()] if self.series else first
-        self.new = None
-        if isinstance(given.new_data, pd.DataFrame) or given.new_data:
-            self.new = study.new_rows(given.new_data, ["inputs"])
+        self.new = study.new_rows(given.new_data, ["inputs"])
+        if self.new is not None:
             self.outside = outside_range(self.X, self.new) | _odd_mix(self.X, self.new)
 
     def fit(self, method: str, rows: Rows = slice(None)) -> FuzzyLinearRegression:

@@ -4,13 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from envirobook.studies.findings import Outcome
 from envirobook.studies.fuzzy_rules.outlook import Outlook
 from support import fuzzy_rules as fr
 from support.errors import listing
 from support.fuzzy_rules.forecasting import FORECAST, TESTED
 
-RULE_SETTINGS = tuple(fr.FRBSRegressor().get_params())
 MISS_IN = {"MAPE": "%", "MAE": "in its own unit"}
 SAVED = [*FORECAST, "low", "high", "baseline_method", "baseline", "advice"]
 
@@ -30,22 +28,19 @@ class Facts:
         return {"method": methods, "focus": focus} | idle
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        unread, found = RULE_SETTINGS if self.setup.simple else (), []
-        summary, error = self.outlook.summary, self.outlook.tested.error
+    def outcomes(self) -> dict[str, str]:
+        summary, error, found = self.outlook.summary, self.outlook.tested.error, {}
         for row in self.outlook.shown.drop_duplicates("target").head(3).itertuples():
             label, about = self.setup.labels[row.target], summary.loc[row.target]
             case = f"{row.unit} in {row.period}"
             miss = f"miss in tests for {label.name} ({MISS_IN[about.measure]})"
             value = "no advice" if row.advice == "none" else f"{row.predicted:,.7g}"
-            found += [
-                Outcome(f"Forecast of {label} for {case}", value, "", unread),
-                Outcome(f"Method for {label.name}", row.method, "", unread),
-                Outcome(f"Average {miss}", about.error, ".3g", unread),
-            ]
+            found[f"Forecast of {label} for {case}"] = value
+            found[f"Method for {label.name}"] = row.method
+            found[f"Average {miss}"] = f"{about.error:.3g}"
             if self.setup.panel.indicators:
                 levels = error.at["level rules", row.target]
-                found.append(Outcome(f"The paper's method's {miss}", levels, ".3g"))
+                found[f"The paper's method's {miss}"] = f"{levels:.3g}"
         return found
 
     @property

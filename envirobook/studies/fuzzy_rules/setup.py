@@ -29,9 +29,8 @@ class Setup:
             given.n_labels, given.min_variance, given.merge, given.window
         )
         self.target, self.labels = study["targets"][0], labels(study)
-        self.planned = isinstance(given.new_data, pd.DataFrame) or bool(given.new_data)
-        if self.planned:
-            study.new_rows(given.new_data, ["unit", "period", "indicators"])
+        study.new_rows(given.new_data, ["unit", "period", "indicators"])
+        self.planned = study.new is not None
         _leave_out_short_units(study)
         self.panel = panel = Panel(study.table, **study.roles)
         numbers = study.table[panel.indicators + panel.targets]

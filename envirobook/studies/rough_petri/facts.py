@@ -6,10 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from envirobook.studies.findings import Outcome
 from envirobook.studies.rough_petri.learning import LearntCard
 from envirobook.studies.rough_petri.testing import CardRivals, TestedCard
-from support.rough_petri.indices import PARTS
 from support.rough_petri.validation import Validation, score_methods
 
 OURS, CERTAIN = "These rules", "Certain rules only"
@@ -46,14 +44,13 @@ class Facts:
         }
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> dict[str, str]:
         """The card's accuracy, length and measurements."""
-        ignores = (*PARTS["TLI"], "nutrient_unit", "new_data")
-        return [
-            Outcome("Unseen cases right", self.tested.accuracy.mean, ".0%", ignores),
-            Outcome("Rules on the card", len(self.learnt.model.rules_), "", ignores),
-            Outcome("Measurements used", ", ".join(self.learnt.uses), "", ignores),
-        ]
+        return {
+            "Unseen cases right": f"{self.tested.accuracy.mean:.0%}",
+            "Rules on the card": str(len(self.learnt.model.rules_)),
+            "Measurements used": ", ".join(self.learnt.uses),
+        }
 
     @property
     def by_row(self) -> pd.Series | None:

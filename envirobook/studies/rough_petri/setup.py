@@ -36,9 +36,8 @@ class Setup:
         self.index_columns = {m: study[m] for m in PARTS["TLI"] if study[m] in X}
         IndexClassifier(self.index_columns, "TLI", given.nutrient_unit).fit(X, y)
         self.keys = table[[name for name in (study["unit"], period) if name]]
-        self.nutrient_unit, self.new = given.nutrient_unit, None
-        if isinstance(given.new_data, pd.DataFrame) or given.new_data:
-            self.new = study.new_rows(given.new_data, ["unit", "features"])
+        self.nutrient_unit = given.nutrient_unit
+        self.new = study.new_rows(given.new_data, ["unit", "features"])
 
 
 def _classes(target: pd.Series, levels: list | None, cuts: list | None) -> Levels:

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from envirobook.studies.findings import Outcome
 from envirobook.studies.stacking.catch import LISTED, Catch
 from envirobook.studies.stacking.reasons import Reasons
 from envirobook.studies.stacking.setup import Setup
@@ -47,14 +46,13 @@ class Facts:
         }
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        unread = ("groups", "explained", "new_data", "labels", "figures")
+    def outcomes(self) -> dict[str, str]:
         share = self.caught.found[self.caught.advised or "stack"] / self.caught.total
         f1 = self.result.metrics().at[STACK, "f1"]
-        return [
-            Outcome("Riskiest cases found", share, ".0%", (*unread, "costs")),
-            Outcome("Skill at naming each level, from 0 to 1", f1, ".3f", unread),
-        ]
+        return {
+            "Riskiest cases found": f"{share:.0%}",
+            "Skill at naming each level, from 0 to 1": f"{f1:.3f}",
+        }
 
     @property
     def by_row(self) -> pd.Series:

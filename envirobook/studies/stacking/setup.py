@@ -44,9 +44,8 @@ class Setup:
         self.preparation = Preparation().fit(self.features)
         used = self.features.drop(columns=self.preparation.dropped_)
         self.numbers = used.loc[:, used.nunique() > 1].select_dtypes("number")
-        self.new = None
-        if isinstance(given.new_data, pd.DataFrame) or given.new_data:
-            self.new = study.new_rows(given.new_data, ["unit", "features"])
+        self.new = study.new_rows(given.new_data, ["unit", "features"])
+        if self.new is not None:
             self.outside = outside_range(used, self.new)
         self._check_folds(given.folds)
 
