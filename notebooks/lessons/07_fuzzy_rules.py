@@ -94,10 +94,11 @@ page.table(
 # rose.
 
 # %% tags=["slide", "hide-input", "cover"]
-town_labels = fr.Labels.spanning(town.to_numpy(), 2)
+waste_labels = fr.Labels.spanning(town[["waste"]].to_numpy(), 2)
+cost_labels = fr.Labels.spanning(town[["cost"]].to_numpy(), 2)
 top, bottom = plt.subplots(2, figsize=(style.WIDTH, 4.2))[1]
-plots.memberships(town_labels, town["waste"], 0, new=17, ax=top)
-plots.memberships(town_labels, town["cost"], 1, ax=bottom)
+plots.memberships(waste_labels, town["waste"], new=17, ax=top)
+plots.memberships(cost_labels, town["cost"], ax=bottom)
 top.set_xlabel("Waste (thousand tonnes)")
 bottom.set_xlabel("Cost (million $)")
 page.figure(

@@ -12,7 +12,8 @@ EIGEN_COLUMNS = ["eigenvalue", "contribution", "cumulative", "kept"]
 class Components:
     """The leading components of `X`, of shape (n_rows, n_indicators).
 
-    The tests compare them with those of scikit-learn's PCA.
+    The tests compare them with those of scikit-learn's PCA. Any axes between the two
+    hold a stack of tables. Each keeps its own `count`, and scores zero on the rest.
 
     References
     ----------
@@ -21,23 +22,21 @@ class Components:
 
     def __init__(self, X: np.ndarray, min_variance: float) -> None:
         self.min_variance = min_variance
-        self.mean, self.s = standardisation(X)
-        self.eigenvalues, U = eigen((X - self.mean) / self.s)
-        self.U = U[:, needed(self.eigenvalues, min_variance)]
+        # Eq. 5. Dividing by infinity takes a constant column out of every score.
+        moving = varies(X.min(axis=0), X.max(axis=0))
+        self.mean, self.s = X.mean(axis=0), np.where(moving, X.std(axis=0), np.inf)
+        self.eigenvalues, U = eigen(np.moveaxis((X - self.mean) / self.s, 0, -2))
+        kept = needed(self.eigenvalues, min_variance)
+        self.count = kept.sum(axis=-1)
+        self.U = (U * kept[..., None, :])[..., : self.count.max()]
 
     def scores(self, X: np.ndarray) -> np.ndarray:
         """Return each row's score on each kept component j.
 
         Eq. 9:  z_j = Σ_k u_jk (x_k − mean_k) / s_k
         """
-        return (X - self.mean) @ (self.U / self.s[:, None])
-
-
-def standardisation(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each indicator's mean (Eq. 5), and its standard deviation s."""
-    # Dividing by infinity takes a constant column out of every score.
-    moving = varies(X.min(axis=0), X.max(axis=0))
-    return X.mean(axis=0), np.where(moving, X.std(axis=0), np.inf)
+        centred = np.moveaxis(X - self.mean, 0, -2)
+        return np.moveaxis(centred @ (self.U / self.s[..., None]), -2, 0)
 
 
 def eigen(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

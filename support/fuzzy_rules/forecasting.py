@@ -1,6 +1,5 @@
 """One model for each unit: tested on periods held back, and used to forecast."""
 
-from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
-from support.errors import InputError, listing, one_of
+from support.errors import InputError, listing, one_of, suggestion
 from support.fuzzy_rules import methods as ways
 from support.fuzzy_rules.model import MIN_HISTORY, Settings, beyond
 from support.fuzzy_rules.panel import History, Panel
@@ -35,12 +34,14 @@ def backtest(
     n_periods: int = TESTED_PERIODS,
     units: Iterable[Hashable] | None = None,
     n_jobs: int | None = None,
+    ahead: int = 0,
 ) -> pd.DataFrame:
     """Predict each of the last `n_periods` periods from earlier periods only.
 
     A unit is tested wherever it has at least four earlier rows. `units` limits which
     are tested; the pooled rules still learn from all. `methods` is by default all
-    eight, or the four baselines for a panel without indicators.
+    eight, or the four baselines for a panel without indicators. With `ahead`, each fit
+    looks up to that many periods on, and further columns say which fit made a row.
 
     Returns
     -------
@@ -58,19 +59,6 @@ def backtest(
     0        drift    10.0       10.0
     1  level rules    10.0        8.0
     """
-    return replay(panel, settings, methods, n_periods, units, n_jobs=n_jobs)[TESTED]
-
-
-def replay(
-    panel: Panel,
-    settings: Settings,
-    methods: Sequence[str] | None,
-    n_periods: int,
-    units: Iterable[Hashable] | None,
-    ahead: int = 1,
-    n_jobs: int | None = None,
-) -> pd.DataFrame:
-    """Run the back-test, in which each fit also looks up to `ahead` periods on."""
     tested, jobs = _picked("unit", units, panel.histories), []
     methods = checked(panel, methods)
     for time in panel.times.tail(n_periods):
@@ -85,7 +73,8 @@ def replay(
             jobs.append(delayed(_predict)(settings, methods, cases, [*pasts.values()]))
     if not jobs:
         raise InputError(TOO_SHORT)
-    return _named(pd.concat(Parallel(n_jobs)(jobs)), panel, panel.times)
+    found = _named(pd.concat(Parallel(n_jobs)(jobs)), panel, panel.times)
+    return found if ahead else found[TESTED]
 
 
 def leave_one_out(
@@ -113,14 +102,31 @@ def forecast(
     methods: Mapping[str, str],
     new: pd.DataFrame | None = None,
     settings: Settings = PAPER,
+    detailed: bool = False,
 ) -> pd.DataFrame:
     """Forecast each target with the method that `methods` gives for it.
 
     `new` holds the units, later periods and indicators to forecast for. Without it,
     the forecast is for the period after the panel's last, and only the baselines can
     make one. The columns are `backtest`'s, with `periods_ahead` in place of `actual`.
+    `detailed` adds those that the study's ranges need.
     """
-    return project(panel, settings, methods, new)[FORECAST]
+    targets = _picked("target", methods, panel.targets)
+    named = dict(zip(targets, checked(panel, methods.values()), strict=True))
+    futures, times = futures_of(panel, new, named.values())
+    pasts = panel.pasts(np.inf, settings.window)
+    if short := [unit for unit in futures if unit not in pasts]:
+        raise InputError(
+            f"A forecast needs {MIN_HISTORY} periods to learn from. Give more for "
+            f"{listing(map(repr, short))}, or leave them out."
+        )
+    cases = [(unit, pasts[unit], future) for unit, future in futures.items()]
+    used = list(dict.fromkeys(named.values()))
+    rows = _named(_predict(settings, used, cases, [*pasts.values()]), panel, times)
+    # A baseline reads no plan, and so has no flag of its own for a strange one.
+    rows["outside_range"] |= rows["strange"] & rows["method"].isin(ways.BASELINES)
+    rows = rows[rows["method"] == rows["target"].map(named)].sort_values(PLACE)
+    return (rows if detailed else rows[FORECAST]).reset_index(drop=True)
 
 
 def checked(panel: Panel, methods: Iterable[str] | None) -> list[str]:
@@ -150,36 +156,11 @@ def futures_of(
     return dict.fromkeys(panel.histories, row), times
 
 
-def project(
-    panel: Panel, settings: Settings, named: Mapping[str, str], new: pd.DataFrame | None
-) -> pd.DataFrame:
-    """Make the `forecast`, and keep the columns that its ranges will need."""
-    targets = _picked("target", named, panel.targets)
-    methods = dict(zip(targets, checked(panel, named.values()), strict=True))
-    futures, times = futures_of(panel, new, methods.values())
-    pasts = panel.pasts(np.inf, settings.window)
-    if short := [unit for unit in futures if unit not in pasts]:
-        raise InputError(
-            f"A forecast needs {MIN_HISTORY} periods to learn from. Give more for "
-            f"{listing(map(repr, short))}, or leave them out."
-        )
-    cases = [(unit, pasts[unit], future) for unit, future in futures.items()]
-    used = list(dict.fromkeys(methods.values()))
-    rows = _named(_predict(settings, used, cases, [*pasts.values()]), panel, times)
-    # A baseline reads no plan, and so has no flag of its own for a strange one.
-    rows["outside_range"] |= rows["strange"] & rows["method"].isin(ways.BASELINES)
-    rows = rows[rows["method"] == rows["target"].map(methods)]
-    return rows.sort_values(PLACE, ignore_index=True)
-
-
 def _picked(kind: str, names: Iterable | None, known: Collection) -> list:
     """Return `names`, or all that are known if it is None."""
     picked = list(known if names is None else names)
-    if unknown := [name for name in picked if name not in known]:
-        raise InputError(
-            f"The panel has no {kind} {listing(map(repr, unknown))}. "
-            f"Choose from {listing(map(repr, known))}."
-        )
+    for name in [name for name in picked if name not in known]:
+        raise InputError(f"The panel has no {kind} {name!r}. {suggestion(name, known)}")
     return picked
 
 
@@ -234,11 +215,9 @@ def _context(past: History, future: History) -> dict[str, ArrayLike]:
     }
 
 
-def _alike(cases: list[Case]) -> Iterator[list[int]]:
+def _alike(cases: list[Case]) -> Iterator[np.ndarray]:
     """Yield the numbers of cases that are of one shape, and so can be stacked."""
-    shapes = defaultdict(list)
-    for number, (_, past, future) in enumerate(cases):
-        shapes[len(past), len(future)].append(number)
-    for shape, numbers in shapes.items():
-        size = 1 + VALUES_AT_ONCE // (sum(shape) * past.targets.shape[1])
+    shapes = pd.DataFrame([(len(past), len(future)) for _, past, future in cases])
+    for shape, numbers in shapes.groupby([0, 1]).indices.items():
+        size = 1 + VALUES_AT_ONCE // (sum(shape) * cases[0][1].targets.shape[1])
         yield from (numbers[at : at + size] for at in range(0, len(numbers), size))

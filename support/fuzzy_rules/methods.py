@@ -12,6 +12,7 @@ import numpy as np
 
 from support.fuzzy_rules import stacked
 from support.fuzzy_rules.anfis import anfis
+from support.fuzzy_rules.components import Components
 from support.fuzzy_rules.grey import grey_model
 from support.fuzzy_rules.model import RuleModel, Settings, beyond
 from support.fuzzy_rules.panel import History
@@ -149,9 +150,9 @@ def _grey(past: History, future: History) -> Prediction:
 
 def _anfis(settings: Settings, past: History, future: History) -> Prediction:
     """Fit a network to the leading components, for each past and target."""
-    share = settings.min_variance or 1
-    known, new, _ = stacked.scores(past.indicators, future.indicators, share)
-    known, new = known[..., :ANFIS_COMPONENTS], new[..., :ANFIS_COMPONENTS]
+    pca = Components(past.indicators, settings.min_variance or 1)
+    known = pca.scores(past.indicators)[..., :ANFIS_COMPONENTS]
+    new = pca.scores(future.indicators)[..., :ANFIS_COMPONENTS]
     # Far from its data ANFIS returns 0, which this scaling turns into the mean.
     mean, size = past.targets.mean(axis=0), past.targets.std(axis=0)
     Y = (past.targets - mean) / np.where(size > 0, size, 1)

@@ -74,6 +74,7 @@ class RuleModel:
     """Components of `X` (n_rows, n_indicators), and rules from them to `y` (n_rows,).
 
     The steps are those of the paper's Section 3. `FRBSRegressor` has the references.
+    They also serve for many tables at once, as `stacked.py` explains.
     """
 
     def __init__(self, X: np.ndarray, y: np.ndarray, settings: Settings) -> None:
@@ -83,27 +84,26 @@ class RuleModel:
         inputs = self.inputs(X)
 
         # Step 1: give each variable its labels.
-        counts = label_counts(settings.n_labels, inputs.shape[1])
+        counts = label_counts(settings.n_labels, inputs.shape[-1])
         self.labels = Labels.spanning(inputs, counts[:-1])
         self.target_labels = Labels.spanning(y[:, None], counts[-1])
 
         # Step 2: each row proposes the rule of its strongest labels (Eq. 1).
-        ifs, m_x = best_labels(self.labels.positions(inputs))
-        thens, m_y = best_labels(self.target_labels.positions(y))
-        self.proposed = np.column_stack([ifs, thens])
+        self.ifs, m_x = best_labels(self.labels.positions(inputs))
+        self.thens, m_y = best_labels(self.target_labels.positions(y))
 
         # Step 3: weigh the rules (Eq. 2).  w = m_max(y) Π_i m_max(x_i)
         # The paper's m is the membership that the lesson calls μ.
-        self.weights = m_y * m_x.prod(axis=1)
+        self.weights = m_y * m_x.prod(axis=-1)
 
         # Step 4: of like rules, keep the heaviest.
-        alike = self.proposed if settings.merge == "paper" else ifs
-        self.kept = heaviest(alike, self.weights)
+        thens = [self.thens] if settings.merge == "paper" else []
+        self.kept = heaviest([*np.moveaxis(self.ifs, -1, 0), *thens], self.weights)
 
     @cached_property
     def base(self) -> RuleBase:
         """The kept rules."""
-        return RuleBase(self.labels, self.proposed[:, :-1], self.y, self.kept)
+        return RuleBase(self.labels, self.ifs, self.y, self.kept)
 
     def inputs(self, X: np.ndarray) -> np.ndarray:
         """Return what the rules read: the scores, or without PCA the indicators."""
@@ -117,9 +117,9 @@ class RuleModel:
 
     def words(self, rows: np.ndarray | slice) -> np.ndarray:
         """Return the labels of some rows' rules: each input's, then the target's."""
-        names = map(self.labels.names, range(len(self.labels.low)))
-        each = zip([*names, self.target_labels.names()], self.proposed.T, strict=True)
-        return np.column_stack([np.take(words, at[rows]) for words, at in each])
+        ifs = [np.take(self.labels.names(i), x) for i, x in enumerate(self.ifs[rows].T)]
+        thens = np.take(self.target_labels.names(), self.thens[rows])
+        return np.column_stack([*ifs, thens])
 
     def sentences(self, inputs: list[str], target: str) -> list[str]:
         """Write each kept rule as IF ... THEN ..."""

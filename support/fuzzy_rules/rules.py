@@ -24,22 +24,23 @@ def best_labels(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return labels.astype(np.int16), 1 - np.abs(positions - labels)
 
 
-def heaviest(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Of the rows with the same labels, mark the heaviest. The first wins a tie."""
-    groups = np.zeros(len(labels), int)
-    for column in labels.T:
+def heaviest(labels: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    """Of the rows that agree in all `labels`, mark the heaviest. The first wins a tie.
+
+    Any further axes of `weights` hold a stack of tables, whose rows are kept apart.
+    """
+    groups = np.arange(weights[0].size).reshape(weights[0].shape)
+    for column in labels:
         groups, _ = _split(groups, column, int(column.max()) + 1)
-    top, kept = np.zeros(groups.max() + 1), np.zeros(len(labels), bool)
-    np.maximum.at(top, groups, weights)
+    top, kept = np.zeros(groups.max() + 1), np.zeros(weights.shape, bool)
+    np.maximum.at(top, groups.ravel(), weights.ravel())
     tied = np.flatnonzero(weights >= top[groups] * (1 - 1e-10))
-    _, first = np.unique(groups[tied], return_index=True)
-    kept[tied[first]] = True
+    _, first = np.unique(groups.flat[tied], return_index=True)
+    kept.flat[tied[first]] = True
     return kept
 
 
-def _split(
-    groups: np.ndarray, labels: np.ndarray, width: int
-) -> tuple[np.ndarray, np.ndarray]:
+def _split(groups: np.ndarray, labels: np.ndarray, width: int) -> list[np.ndarray]:
     """Split numbered groups by one more label, without sorting.
 
     Return the new groups, and a table from ``group * width + label`` to the new
@@ -49,7 +50,7 @@ def _split(
     used = np.zeros((groups.max() + 1) * width, bool)
     used[keys] = True
     table = np.where(used, used.cumsum() - 1, -1)
-    return table[keys], table
+    return [table[keys], table]
 
 
 class Prediction(NamedTuple):

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from envirobook.studies.fuzzy_rules.setup import Setup
 from support.evaluation.gaps import Verdict
 from support.fuzzy_rules.evaluation import least, losses
-from support.fuzzy_rules.forecasting import TESTED_PERIODS, replay
+from support.fuzzy_rules.forecasting import backtest
 
 FEWEST_PERIODS = 4
 CONFIDENCE = 0.95
@@ -24,8 +24,7 @@ class BackTest:
 
     def __init__(self, setup: Setup) -> None:
         panel, units, ahead = setup.panel, setup.compared, ceil(setup.furthest - 1e-6)
-        rows = replay(panel, setup.settings, None, TESTED_PERIODS, units, ahead)
-        self.rows = losses(rows)
+        self.rows = losses(backtest(panel, setup.settings, units=units, ahead=ahead))
         self.next = _next(self.rows)
         self.earlier = self.next[self.next["time"] < self.next["time"].max()]
         self.error = self.earlier.pivot_table("loss", "method", "target", sort=False)
@@ -34,16 +33,15 @@ class BackTest:
     def beside(self, left_out: pd.DataFrame) -> pd.DataFrame:
         """Return the level rules' mean errors under both tests, on the rows in both."""
         keys = ["unit", "period", "target", "method", "measure"]
-        rows = self.next.merge(losses(left_out), on=keys)
-        rows = rows.rename(columns={"loss_x": "past_only", "loss_y": "left_out"})
-        return rows.groupby("target", sort=False)[["left_out", "past_only"]].mean()
+        rows = self.next.merge(losses(left_out), on=keys, suffixes=("", "_left_out"))
+        return rows.groupby("target", sort=False)[["loss", "loss_left_out"]].mean()
 
 
 class MethodChoice:
     """A choice made afresh in each period, on the periods before it alone.
 
     A winner's own errors flatter it. These `rows` were all predicted after the choice.
-    `methods` is the latest choice for each target.
+    `methods` is the latest choice for each target, and `loss` each period's mean.
     """
 
     def __init__(self, rows: pd.DataFrame, among: Sequence[str]) -> None:
@@ -55,17 +53,14 @@ class MethodChoice:
         rows = rows.join(chosen, on=["target", "origin"])
         self.rows = rows[rows["method"] == rows["chosen"]]
         self.next = _next(self.rows)
+        self.loss = self.next.groupby(["target", "time"])["loss"].mean()
 
     def against(self, rival: "MethodChoice") -> pd.Series:
         """Say for each target whether this choice is clearly ahead of the rival.
 
         Units share their good and bad periods, so each period counts as one test.
         """
-        ours, theirs = (
-            each.next.groupby(["target", "time"])["loss"].mean()
-            for each in (self, rival)
-        )
-        return (theirs - ours).round(9).groupby("target").agg(_verdict)
+        return (rival.loss - self.loss).round(9).groupby("target").agg(_verdict)
 
 
 def _verdict(leads: pd.Series) -> Verdict:

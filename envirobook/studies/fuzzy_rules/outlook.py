@@ -6,7 +6,7 @@ import pandas as pd
 from envirobook.studies.fuzzy_rules import plans, ranges
 from envirobook.studies.fuzzy_rules.choice import BackTest, MethodChoice
 from envirobook.studies.fuzzy_rules.setup import Setup
-from support.fuzzy_rules.forecasting import project
+from support.fuzzy_rules.forecasting import forecast
 from support.fuzzy_rules.methods import BASELINES, PLAN_METHODS
 
 
@@ -26,8 +26,8 @@ class Outlook:
         self.summary = self._summary(ours, rival)
         self.record = ranges.record(ours.rows).loc[self.summary.index]
 
-        rows = project(panel, setup.settings, ours.methods, setup.plan)
-        beside = project(panel, setup.settings, rival.methods, setup.plan)
+        rows = forecast(panel, ours.methods, setup.plan, setup.settings, detailed=True)
+        beside = forecast(panel, rival.methods, setup.plan, setup.settings)
         rows["baseline_method"], rows["baseline"] = beside.method, beside.predicted
         rows = ranges.with_ranges(rows.assign(origin=np.inf), ours.rows)
         rows = rows.join(self.record, ranges.KIND)

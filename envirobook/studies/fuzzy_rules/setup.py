@@ -14,6 +14,10 @@ from support.fuzzy_rules.forecasting import TESTED_PERIODS, checked, futures_of
 MOST_SERIES = 300  # units times targets in the back-test, which bounds its files
 FEWEST_UNITS = 5
 LESSONS_UNIT = "Turkey"
+TOO_SHORT = (
+    f"No history can be tested. Give at least {MIN_HISTORY + 2} periods, up to the "
+    f"latest: {MIN_HISTORY} to learn from, one to choose a method, and one to test it."
+)
 
 
 class Setup:
@@ -69,10 +73,7 @@ class Setup:
         earlier = panel.times.tail(TESTED_PERIODS).iloc[:-1]
         testable = np.concatenate([histories[u].times[MIN_HISTORY:] for u in drawn])
         if not earlier.isin(testable).any():
-            raise InputError(
-                f"No unit can be tested before {panel.times.index[-1]}. Give units "
-                f"with at least {MIN_HISTORY + 2} periods that reach the latest ones."
-            )
+            raise InputError(TOO_SHORT)
 
 
 def _leave_out_short_units(study: Study) -> None:
@@ -80,11 +81,7 @@ def _leave_out_short_units(study: Study) -> None:
     owners = table[unit] if unit else pd.Series(0, table.index)
     lengths = owners.map(owners.value_counts())
     if lengths.max() < MIN_HISTORY + 2:
-        raise InputError(
-            f"The longest history has {lengths.max()} complete rows. Give at least "
-            f"{MIN_HISTORY + 2} periods: {MIN_HISTORY} to learn from, one to choose a "
-            "method on, and one to test it on."
-        )
+        raise InputError(TOO_SHORT)
     reason = f"their unit has fewer than {MIN_HISTORY + 1} periods"
     study.leave_out(table.index[lengths <= MIN_HISTORY], reason)
     if study.new is not None and unit:
