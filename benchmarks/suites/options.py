@@ -9,55 +9,45 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from benchmarks.measure import Row, cost, report, timed
-from benchmarks.suites.chapters import bundled, enlarged, run
+from benchmarks.suites.chapters import SIZES, bundled, enlarged
 from envirobook.course.marking.handin import RECORD
 from envirobook.course.register import ANSWERS, read_register
 from support import datasets, dea
 from support.tables import read_table
 
-SIZES = 1, 10, 100
 
-
-def python_rows(table: pd.DataFrame, wide: pd.DataFrame, roles: dict) -> Iterator[Row]:
-    latest = table[table["year"] == 2016]
+def python_rows(times: int) -> Iterator[Row]:
+    _, roles = bundled("dea_sbm")
     columns = roles["inputs"], roles["outputs"], roles["bad_outputs"]
-    with TemporaryDirectory() as folder:
-        wide.to_csv(file := Path(folder, "wide.csv"), index=False)
-        reading, _ = timed(partial(read_table, file, across="variable", totals="drop"))
-    yield Row(f"`read_table` with `across`, {len(table):,} observations", reading, "s")
+    recent = datasets.load("world_panel").query("year >= 2013")
+    table = enlarged(recent, "country", times)
+    long = table.melt(["country", "year"], sum(columns, []))
+    wide = long.pivot(index=["country", "variable"], columns="year", values="value")
+    shapes = {
+        "across": (wide.reset_index(), "variable"),
+        "long": (long, "variable,value"),
+    }
+    for shape, (saved, setting) in shapes.items():
+        with TemporaryDirectory() as folder:
+            saved.to_csv(file := Path(folder, "table.csv"), index=False)
+            reading = {shape: setting, "totals": "drop"}
+            seconds, _ = timed(partial(read_table, file, reading=reading))
+        yield Row(
+            f"`read_table` with `{shape}`, {len(table):,} observations", seconds, "s"
+        )
+    latest = table[table["year"] == 2016]
     calls = {
+        "`sbm` with `fixed`": partial(dea.sbm, latest, *columns, fixed=["labour"]),
         "`directional`": partial(dea.directional, latest, *columns),
-        "`metafrontier`": partial(dea.metafrontier, latest, *columns, group="group"),
+        "`metafrontier`": partial(
+            dea.metafrontier, latest, *columns, group="continent"
+        ),
         "`bootstrap` with 100 draws": partial(
             dea.bootstrap, latest, *columns[:2], draws=100
         ),
     }
     for name, call in calls.items():
         yield Row(f"{name}, {len(latest):,} units", timed(call)[0], "s")
-
-
-def study_rows(times: int) -> Iterator[Row]:
-    _, roles = bundled("dea_sbm")
-    amounts = [*roles["inputs"], *roles["outputs"], *roles["bad_outputs"]]
-    world = datasets.load("world_panel").rename(columns={"continent": "group"})
-    recent = world.query("year >= 2013")[["country", "group", "year", *amounts]]
-    table = enlarged(recent, "country", times)
-    long = table.melt(["country", "year"], amounts)
-    wide = long.pivot(index=["country", "variable"], columns="year", values="value")
-    wide = wide.reset_index()
-    yield from python_rows(table, wide, roles)
-    # Among noisy copies, a row may match a sum by chance, and the run would ask.
-    radial = {"model": "radial", "group": "group", "where": "year >= 2015"}
-    radial["reading"] = "totals: drop"
-    across = {"model": "directional", "reading": "across: variable, totals: drop"}
-    for name, data, options in [
-        ("radial, with intervals, `group` and `where`", table, radial),
-        ("directional, with `across`", wide, across),
-    ]:
-        ours, plain = run("dea_sbm", data, roles | options, ["run", "papermill"])
-        what = f"`run dea_sbm`, {name}, {len(table):,} observations"
-        detail = f"papermill takes {plain.seconds:.0f} s"
-        yield Row(what, ours.seconds, "s", detail=detail)
 
 
 def hand_in(course: Path, folder: Path) -> None:
@@ -92,7 +82,7 @@ def class_rows(students: int) -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     cost(["envirobook", "build"])  # whose outputs a course reuses
-    by_size = [[*study_rows(times), *class_rows(3 * times)] for times in SIZES]
+    by_size = [[*python_rows(times), *class_rows(3 * times)] for times in SIZES]
     for alike in zip(*by_size, strict=True):
         yield from alike
 
