@@ -14,9 +14,9 @@ import pandas as pd
 
 from envirobook.chapters import Chapter
 from envirobook.folders import fingerprint, replacing
+from envirobook.runs.carrier import carry
 from envirobook.runs.compare import comparison_html
 from envirobook.runs.execute import CellFailure, read_notebook, recorded, tagged
-from envirobook.runs.frames import carry
 from envirobook.runs.kernels import execute_into, in_parallel
 from envirobook.runs.parameters import FILES
 from envirobook.runs.preflight import check_columns

@@ -10,7 +10,7 @@ from support import style
 from support.tables.settings import name_key
 
 LONGEST_NAME = 30
-WITH_UNIT = re.compile(r"(.+?)\s+[(\[]([^()\[\]]+)[)\]]")
+WITH_UNIT = re.compile(r"(.+?)\s+[(\[]([^()\[\]]*)[)\]]")
 
 
 class Label(NamedTuple):
@@ -23,14 +23,14 @@ class Label(NamedTuple):
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
 
-def read_label(text: str) -> Label:
-    """Part a name from the unit in brackets after it.
+def read_label(text: str, unit: str = "") -> Label:
+    """Part a name from the unit in brackets after it. With no brackets, it has `unit`.
 
     >>> read_label("CO2 (Mt)"), read_label("Cr(VI)")
     (Label(name='CO2', unit='Mt'), Label(name='Cr(VI)', unit=''))
     """
     parts = WITH_UNIT.fullmatch(text.strip())
-    return Label(*parts.groups()) if parts else Label(text.strip())
+    return Label(*parts.groups()) if parts else Label(text.strip(), unit)
 
 
 def labels(study: Study) -> dict[str, Label]:
@@ -38,14 +38,12 @@ def labels(study: Study) -> dict[str, Label]:
     given = study.about["labels"] if study.bundled else {}
     given = given | (vars(study.given).get("labels") or {})
     given = {name_key(column): text for column, text in given.items()}
-    found = {}
+    found, units = {}, study.units
     for column in study.table:
         name, unit = read_label(column)
-        unit = study.units.get(column, unit)
-        found[column] = Label(_shorten(name), unit)
+        found[column] = Label(_shorten(name), units.get(column, unit))
         if name_key(column) in given:
-            name, own_unit = read_label(given[name_key(column)])
-            found[column] = Label(name, own_unit or unit)
+            found[column] = read_label(given[name_key(column)], found[column].unit)
     # In "Use (low)" and "Use (high)", the brackets tell the columns apart.
     uses = Counter(label.name for label in found.values())
     for column, label in found.items():
@@ -66,8 +64,6 @@ def _shorten(name: str) -> str:
         return name
     first_clause = re.sub(r"(?<=.{5})([,;:] | [(\[]).*", "", name)
     words = textwrap.shorten(first_clause, LONGEST_NAME, placeholder="…")
-    return (
-        words
-        if len(words) > LONGEST_NAME / 3
-        else style.short(first_clause, LONGEST_NAME)
-    )
+    if len(words) > LONGEST_NAME / 3:
+        return words
+    return style.short(first_clause, LONGEST_NAME)

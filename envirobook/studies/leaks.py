@@ -64,7 +64,7 @@ def sites_of(
     alike = f"Rows with the same {name!r} give each other's {labels.name!r} away."
     if units is not None:
         advice = f"If they are one site, the test flatters: set unit to {name!r}."
-        study.notes.append(f"{alike} {advice}")
+        study.doubts.append(f"{alike} {advice}")
         return units
     advice = "To test otherwise, set unit to the column that names each case."
     study.notes.append(

@@ -14,11 +14,8 @@ Works = dict[str, dict[str, Any]]  # each work's BibTeX fields, by its key
 def works(study: str) -> Works:
     """Return the works of one study, and those that all may cite."""
     found: Works = {}
-    for file in [
-        *FOLDER.glob("references.yml"),
-        *FOLDER.glob(f"{study}/references.yml"),
-    ]:
-        found |= yaml.safe_load(file.read_text("utf-8"))
+    for folder in [FOLDER, FOLDER / study]:
+        found |= yaml.safe_load((folder / "references.yml").read_text("utf-8"))
     found["envirobook"]["note"] = f"Version {version('envirobook')}"
     return found
 

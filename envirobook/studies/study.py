@@ -57,6 +57,8 @@ class Study:
         The notebook's parameters, each in its declared type.
     new : DataFrame or None
         What `new_rows` read.
+    doubts : list of str
+        Sentences that the answer must carry, on what could make it wrong.
     files : dict
         Figures and the like, by their paths, for `save` to write beside the tables.
     """
@@ -73,6 +75,7 @@ class Study:
     _account: Account = field(repr=False)
     given: SimpleNamespace = field(default_factory=SimpleNamespace, repr=False)
     new: pd.DataFrame | None = field(default=None, repr=False)
+    doubts: list[str] = field(default_factory=list, repr=False)
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     @property

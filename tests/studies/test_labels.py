@@ -22,6 +22,7 @@ ROWS = "A,1,2\nB,2,3\nC,4,4\n"
             {"X": "land (ha)", "y [t]": "crop"},
             [("land", "ha"), ("crop", "t")],
         ),
+        ("x,Lead (Pb)", {"Lead (Pb)": "Lead ()"}, [("x", ""), ("Lead", "")]),
         ("Use (low),Use (high)", None, [("Use (low)", ""), ("Use (high)", "")]),
     ],
 )

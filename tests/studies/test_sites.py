@@ -16,4 +16,6 @@ def test_rows_are_kept_together_by_the_unit_or_else_by_what_leaks(unit, sites):
     study = open_study("stacking", FILE, features=FEATURES, target="ghg", unit=unit)
     labels = (study.table["ghg"] >= 1).astype(int) + (study.table["ghg"] >= 3)
     assert sites_of(study, study.table[FEATURES], labels).name == sites
-    assert "same 'use' give each other's 'ghg' away" in study.notes[-1]
+    # Sites that the test ignores put the answer itself in doubt.
+    told = study.doubts if unit else study.notes
+    assert "same 'use' give each other's 'ghg' away" in told[-1]
