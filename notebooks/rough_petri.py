@@ -217,7 +217,7 @@ page.say(words.pruning(tested, certain))
 # Ours are short textbook versions, untuned. We add a tree, a forest and the commonest class.
 
 # %%
-facts = steps.Facts(learnt, tested, rivals, certain)
+facts = steps.Facts(tested, rivals, certain)
 report.appendix(when=rivals.lead.verdict != "behind")
 report.figure(
     study,

@@ -1,7 +1,6 @@
 """Turns a table into points that DEA can score, or says all that is wrong with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,40 +13,29 @@ Columns = Sequence[str] | str
 MOST_RATIO = 1e15
 
 
-@dataclass(frozen=True)
 class Variables:
-    """The names of the inputs, good outputs and bad outputs.
+    """The `inputs`, good `outputs` and `bad_outputs`, and all their `names` in turn.
 
-    `fixed` names those of the inputs that a unit cannot change.
+    `fixed` names those of the inputs that a unit cannot change. `signs` is −1 for good
+    outputs and 1 for the rest: times these, less is better.
     """
 
-    inputs: list[str]
-    outputs: list[str]
-    bad_outputs: list[str]
-    fixed: Sequence[str] = ()
+    def __init__(self, *roles: Columns | None, fixed: Columns | None = None) -> None:
+        given = (() if role is None else role for role in (*roles, fixed))
+        lists = ([role] if isinstance(role, str) else list(role) for role in given)
+        self.inputs, self.outputs, self.bad_outputs, self.fixed = lists
+        if not self.inputs or not self.outputs:
+            raise InputError("DEA needs at least one input and one good output.")
+        self.names = names = self.inputs + self.outputs + self.bad_outputs
+        if twice := sorted({name for name in names if names.count(name) > 1}):
+            raise InputError(f"Give each column one role: {listing(twice)} has two.")
+        if strays := [name for name in self.fixed if name not in self.inputs]:
+            raise InputError(f"fixed names {listing(strays)}: add that to inputs too.")
+        self.signs = np.array([-1.0 if n in self.outputs else 1.0 for n in names])
 
     @classmethod
     def of(cls, *roles: Columns | None) -> "Variables":
-        """Check the columns of each role, given in the order of the fields."""
-        groups = (() if role is None else role for role in roles)
-        variables = cls(*([g] if isinstance(g, str) else list(g) for g in groups))
-        if not variables.inputs or not variables.outputs:
-            raise InputError("DEA needs at least one input and one good output.")
-        names = variables.names
-        if twice := sorted({name for name in names if names.count(name) > 1}):
-            raise InputError(f"Give each column one role: {listing(twice)} has two.")
-        if strays := [name for name in variables.fixed if name not in variables.inputs]:
-            raise InputError(f"fixed names {listing(strays)}: add that to inputs too.")
-        return variables
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.inputs, *self.outputs, *self.bad_outputs]
-
-    @property
-    def signs(self) -> np.ndarray:
-        """−1 for good outputs and 1 for the rest: times these, less is better."""
-        return np.array([-1.0 if name in self.outputs else 1.0 for name in self.names])
+        return cls(*roles)
 
 
 def as_points(

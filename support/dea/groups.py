@@ -49,20 +49,18 @@ def metafrontier(
     2          1.0          0.25       0.25           2
     3          0.8          0.20       0.25           2
     """
-    variables = Variables.of(inputs, outputs, bad_outputs, fixed)
+    variables = Variables(inputs, outputs, bad_outputs, fixed=fixed)
     scorer = Scorer(variables, model, returns, orientation)
     points = scorer.points(table, unit, period=period, group=group)
     apart = None if pooled else period
     groups = frontiers(table, apart, group)
     own = scorer.within(points, groups)
     common = scorer.within(points, frontiers(table, apart))
-    sizes = np.empty(len(table), dtype=int)
-    for rows in groups:
-        sizes[rows] = len(rows)
+    sizes = pd.concat(pd.Series(len(rows), rows) for rows in groups).sort_index()
     columns = {
         "group_score": scorer.reported(own),
         "common_score": scorer.reported(common),
         "gap_ratio": np.where(np.isclose(common / own, 1, rtol=0), 1, common / own),
-        "group_size": sizes,
+        "group_size": sizes.to_numpy(),
     }
     return pd.DataFrame(columns, table.index)

@@ -39,7 +39,7 @@ def leave_one_out(
     >>> float(leave_one_out(farms, ["land"], ["wheat"]).at["A", "largest_gain"])
     0.5
     """
-    variables = Variables.of(inputs, outputs, bad_outputs, fixed)
+    variables = Variables(inputs, outputs, bad_outputs, fixed=fixed)
     scorer = Scorer(variables, model, returns, orientation)
     points = scorer.points(table)
     full = scorer.solve(points)

@@ -73,7 +73,7 @@ def bootstrap(
     """
     check_draws(draws)
     interval = one_of("interval", interval, ["subsampled", "smoothed"])
-    variables = Variables.of(inputs, outputs, None, fixed)
+    variables = Variables(inputs, outputs, None, fixed=fixed)
     scorer = Scorer(variables, "radial", returns, orientation)
     points = scorer.points(table)
     scores = scorer.solve(points).scores

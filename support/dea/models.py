@@ -68,7 +68,8 @@ def sbm(
     >>> result.scores.round(2).tolist(), result.slacks["land"].tolist()
     ([1.0, 0.4], [0.0, 2.0])
     """
-    scorer = Scorer(Variables.of(inputs, outputs, bad_outputs, fixed), "sbm", returns)
+    variables = Variables(inputs, outputs, bad_outputs, fixed=fixed)
+    scorer = Scorer(variables, "sbm", returns)
     return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
 
@@ -106,7 +107,7 @@ def radial(
     >>> radial(farms, ["land"], ["wheat"], returns="crs").scores.round(2).tolist()
     [1.0, 0.5]
     """
-    variables = Variables.of(inputs, outputs, None, fixed)
+    variables = Variables(inputs, outputs, None, fixed=fixed)
     scorer = Scorer(variables, "radial", returns, orientation)
     return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
@@ -145,7 +146,7 @@ def directional(
     >>> result.scores.round(2).tolist(), result.targets.loc[1].round(2).tolist()
     ([0.0, 0.5], [2.0, 6.0, 1.0])
     """
-    scorer = Scorer(Variables.of(inputs, outputs, bad_outputs), "directional", returns)
+    scorer = Scorer(Variables(inputs, outputs, bad_outputs), "directional", returns)
     return efficiency(scorer, table, reference, super_efficiency, unit, period, pooled)
 
 
@@ -173,7 +174,7 @@ def score(
     >>> score(farms, "land", "wheat", "runoff", model="radial").scores.round(2).tolist()
     [1.0, 0.5]
     """
-    variables = Variables.of(inputs, outputs, bad_outputs, fixed)
+    variables = Variables(inputs, outputs, bad_outputs, fixed=fixed)
     scorer = Scorer(variables, model, returns, orientation)
     return efficiency(scorer, table, None, super_efficiency, unit, period, pooled)
 

@@ -4,7 +4,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from support import style
 from support.evaluation.plots import intervals
@@ -12,39 +11,31 @@ from support.evaluation.plots import intervals
 RETURNS = {"vrs": "variable returns", "crs": "constant returns"}
 
 
-def ranking(scores: pd.DataFrame, model: str = "sbm", ax: Axes | None = None) -> Axes:
+def ranking(scores: pd.DataFrame, model: str = "sbm") -> Axes:
     """Draw a line for each unit, with a marker for each of two columns of scores."""
-    ax = style.axes(ax, height=1.3 + 0.2 * len(scores))
-    places = np.arange(len(scores))
+    ax = style.axes(height=1.3 + 0.22 * len(scores))
     finite = scores.replace([np.inf, -np.inf], np.nan).rename(columns=RETURNS)
-    ax.hlines(places, finite.min(axis=1), finite.max(axis=1), style.GREY, lw=1)
-    first, second = finite.columns
-    ax.scatter(finite[first], places, color=style.BLUE, label=first, zorder=3)
-    ax.scatter(finite[second], places, 150, style.ORANGE, marker="|", label=second)
+    ax.hlines(range(len(scores)), finite.min(axis=1), finite.max(axis=1), style.GREY)
     name, edge = ("β", 0) if model == "directional" else ("Efficiency", 1)
-    ax.axvline(edge, color=style.GREY, lw=1, ls=":")
-    ax.set_yticks(places, map(style.short, scores.index))
-    ax.set(xlabel=f"{name} ({edge} is the frontier)", ylim=(len(scores) - 0.3, -0.7))
+    dots = {str(kind): column.to_frame("mean") for kind, column in finite.items()}
+    intervals(dots, f"{name} ({edge} is the frontier)", lines={"": edge}, ax=ax)
     ax.set_xlim(left=0 if edge else None)
-    ax.grid(axis="y")
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
     return ax
 
 
-def changes(shares: pd.Series, ax: Axes | None = None) -> Axes:
+def changes(shares: pd.Series) -> Axes:
     """Draw the change in each variable that takes a unit to its target."""
-    shares = shares[np.isfinite(shares)]
+    shares = 100 * shares[np.isfinite(shares)]
     shares = shares[shares.abs().rank(ascending=False, method="first") <= 15]
-    ax = style.axes(ax, height=1 + 0.35 * len(shares))
+    ax = style.axes(height=1 + 0.35 * len(shares))
     bars = ax.barh(range(len(shares)), shares, color=style.BLUE, height=0.6)
-    ax.bar_label(bars, [f"{x:+z.0%}" if x else "0%" for x in shares], padding=4)
+    ax.bar_label(bars, [f"{x:+z.0f}%" if x else "0%" for x in shares], padding=4)
     ax.set_yticks(range(len(shares)), [style.short(name, 30) for name in shares.index])
     ax.axvline(0, color="black", lw=1)
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.locator_params(axis="x", nbins=5)
-    reach = 0.2 * max(shares.abs().max(), 0.05)
-    ax.set_xlim(min(shares.min(), 0) - reach, max(shares.max(), 0) + reach)
-    ax.set_xlabel("Change needed (% of today's amount)")
+    reach = 0.2 * max(shares.abs().max(), 5)
+    ends = min(shares.min(), 0) - reach, max(shares.max(), 0) + reach
+    ax.set(xlim=ends, xlabel="Change needed (% of today's amount)")
     ax.invert_yaxis()
     return ax
 

@@ -65,7 +65,7 @@ def malmquist(
     >>> change["malmquist"].round(2).tolist()
     [1.25]
     """
-    variables = Variables.of(inputs, outputs, bad_outputs)
+    variables = Variables(inputs, outputs, bad_outputs)
     model = model or ("sbm" if variables.bad_outputs else "radial")
     scorer = Scorer(variables, model, returns, orientation)
     frontier = one_of("frontier", frontier, ["adjacent", "global"])
@@ -114,9 +114,8 @@ class Frontiers:
         for at, rows in enumerate(self.groups):
             coming = np.flatnonzero((self.stage == at + 1) & (earlier >= 0))
             stays = rows[earlier[rows] >= 0]
-            if len(both := np.r_[coming, earlier[stays]]):
-                scores = self._against(both, rows)
-                crossed[0, coming], crossed[1, stays] = np.split(scores, [len(coming)])
+            scores = self._against(np.r_[coming, earlier[stays]], rows)
+            crossed[0, coming], crossed[1, stays] = np.split(scores, [len(coming)])
         return crossed
 
     def _against(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """The steps from points to their scores, which all the DEA models share."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,7 @@ class Scorer:
         by_input = by_input and self.model == "radial"
         if self.model == "radial":
             inputs = variables.inputs + variables.bad_outputs
-            variables = replace(variables, inputs=inputs, bad_outputs=[])
+            variables = Variables(inputs, variables.outputs, [], fixed=variables.fixed)
         self.variables = variables
         self.weak = len(variables.bad_outputs) if self.model == "directional" else 0
         shape = len(variables.inputs), len(variables.names), convex, self.weak
@@ -80,8 +79,6 @@ class Scorer:
         technology = self.technology(points if reference is None else reference)
         solution = envelop(self.inside, points, technology)
         edge = np.flatnonzero(solution.scores == 1)
-        if len(edge) == 0:
-            return solution
         if reference is None and not super_efficiency:
             ones = np.ones(len(edge))
             again = Solution(ones, np.arange(len(edge)), edge, ones)
@@ -138,7 +135,9 @@ class Scorer:
         self, solution: Solution, points: np.ndarray, technology: np.ndarray
     ) -> np.ndarray:
         """Return each point's blend of peers, but with its own fixed inputs."""
-        targets = solution.blend(technology)
+        targets = np.zeros(points.shape)
+        parts = solution.weights[:, None] * technology[solution.peers]
+        np.add.at(targets, solution.points, parts)
         targets[:, self.inside.fixed] = points[:, self.inside.fixed]
         targets[np.isinf(solution.scores)] = np.nan
         return targets
@@ -151,8 +150,6 @@ class Scorer:
         `own` says that the technology is that of the scored points themselves.
         """
         behind = np.flatnonzero(solution.scores <= 1)
-        if len(behind) == 0:
-            return solution
         units = np.arange(len(technology))
         if own and not self.weak:
             units = units[solution.scores >= BEHIND]

@@ -32,12 +32,15 @@ class Card(NamedTuple):
 
 
 class Rows:
-    """A decision table, as the rows of each fact, of each class and of each cost."""
+    """A decision table, as the rows of each fact, of each class and of each cost.
+
+    `least` is the confidence that a rule needs on these rows.
+    """
 
     def __init__(
-        self, table: pd.DataFrame, classes: np.ndarray, costs: np.ndarray
+        self, table: pd.DataFrame, classes: np.ndarray, costs: np.ndarray, least: float
     ) -> None:
-        self.count, self.all = len(table), (1 << len(table)) - 1
+        self.count, self.all, self.least = len(table), (1 << len(table)) - 1, least
         self.members = [bits(classes == kind) for kind in range(len(costs))]
         self.costs, self.row_costs = costs, costs[classes]
         self.at_cost = {c: bits(self.row_costs == c) for c in costs.tolist()}
@@ -75,13 +78,13 @@ class Rows:
         right = self.words([self.follow(card)[1]]).view(np.uint8)
         return np.unpackbits(right, bitorder="little")[: self.count] * self.row_costs
 
-    def card(self, rules: Iterable[Rule], support: int, confidence: float) -> Card:
+    def card(self, rules: Iterable[Rule], support: int) -> Card:
         """Keep the rules that are good enough on the rows that earlier ones leave."""
         left, kept = self.all, {}
         for rule in rules:
             decided = self.meeting(rule) & left
             right = (decided & self.members[rule[1]]).bit_count()
-            if right >= support and self.confidence(rule, decided) >= confidence:
+            if right >= support and self.confidence(rule, decided) >= self.least:
                 kept[rule], left = (right, decided.bit_count()), left ^ decided
         stakes = [self.worth(rows & (left or self.all)) for rows in self.members]
         return Card(kept, stakes.index(max(stakes)))
@@ -115,15 +118,13 @@ class Chooser:
         self.met = known.words(met[rule] for rule in self.ranked)
         self.hits = known.words(hits[rule] for rule in self.ranked)
 
-    def cards(
-        self, support: int, confidence: float, most: int, every: bool
-    ) -> list[Card]:
+    def cards(self, support: int, most: int, every: bool) -> list[Card]:
         """Return ever longer cards, adding the rule that raises W most.
 
         Unless `every` card is wanted, only the longest is finished, which is quicker.
         """
         known, ranked, everyone = self.known, self.ranked, np.arange(len(self.ranked))
-        card = known.card([], support, confidence)
+        card = known.card([], support)
         cards, chosen, tried = [card], list[int](), list[int]()
         while len(card.rules) < most:
             covered, right = known.follow(card)
@@ -134,30 +135,28 @@ class Chooser:
             worth = won * known.costs[self.kinds]
             gains = worth - self._worth(decided, among=right)
             won[chosen] = gains[tried] = 0
-            sure = worth / self._worth(decided, known.all).clip(1) >= confidence
+            sure = worth / self._worth(decided, known.all).clip(1) >= known.least
             gains[(won < support) | ~sure] = 0
             done = gains.max(initial=0) <= 0
             if every or done:
-                last = self._last_rule(card, covered, won >= support, confidence)
-                closed = known.card([*card.rules, *last], support, confidence)
+                last = self._last_rule(card, covered, won >= support)
+                closed = known.card([*card.rules, *last], support)
                 # The default stays until `Rows.card` is given the finished list.
                 cards.append(closed._replace(default=card.default))
             if done:
                 return cards
             tried.append(int(gains.argmax()))
             places = sorted([tried[-1], *chosen])
-            card = known.card([ranked[at] for at in places], support, confidence)
+            card = known.card([ranked[at] for at in places], support)
             chosen = [at for at in places if ranked[at] in card.rules]
         return [*cards, card]
 
-    def _last_rule(
-        self, card: Card, covered: int, allowed: np.ndarray, confidence: float
-    ) -> list[Rule]:
+    def _last_rule(self, card: Card, covered: int, allowed: np.ndarray) -> list[Rule]:
         """Return a rule, if any, that spells out where the default class holds."""
         known, at = self.known, np.flatnonzero(allowed & (self.kinds == card.default))
         met = self.met.take(at, axis=1) & ~known.words([covered])
         worth = self._worth(met, among=known.members[card.default])
-        sure = worth / self._worth(met, known.all).clip(1) >= confidence
+        sure = worth / self._worth(met, known.all).clip(1) >= known.least
         # It changes no verdict, so it is not worth another measurement.
         used = columns_of(card.rules)
         extra = [len(columns_of([self.ranked[n]]) - used) for n in at[sure]]

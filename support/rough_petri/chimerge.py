@@ -1,6 +1,7 @@
 """ChiMerge: cut a measurement into intervals within which the classes mix alike."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from numbers import Integral
@@ -20,6 +21,7 @@ ABSENT = 0.2  # a class in neither interval: the paper expects 0.1 of it in each
 STEPS = 1e9  # χ² is counted in whole billionths, so that equal values tie
 THIN = 10**18  # taken off χ² where an interval has too few rows, so it merges first
 CLEAR = 0.7  # χ² over the rows of two intervals, which is 1 if they share no class
+WITH_BLANKS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
 
 def chi_square(left: Sequence[int], right: Sequence[int]) -> float:
@@ -76,6 +78,7 @@ class _Packer:
         return score - THIN if self.least > R1 or self.least > R2 else score
 
 
+@dataclass(repr=False, eq=False)
 class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Replace each number by the number of its interval, counted from 0.
 
@@ -119,19 +122,11 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     ([5.0], [0, 1, 1])
     """
 
-    def __init__(
-        self,
-        alpha: float = 0.1,
-        max_intervals: int | None = None,
-        start_intervals: int | None = None,
-        min_rows: int = 1,
-        soft_cap: bool = False,
-    ) -> None:
-        self.alpha = alpha
-        self.max_intervals = max_intervals
-        self.start_intervals = start_intervals
-        self.min_rows = min_rows
-        self.soft_cap = soft_cap
+    alpha: float = 0.1
+    max_intervals: int | None = None
+    start_intervals: int | None = None
+    min_rows: int = 1
+    soft_cap: bool = False
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the cuts of `X` (rows × columns) from the classes `y`."""
@@ -139,9 +134,7 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             raise InputError(f"alpha must lie between 0 and 1, not {self.alpha}.")
         for setting in ("max_intervals", "start_intervals"):
             check_count(setting, getattr(self, setting), least=2)
-        values, y = validate_data(
-            self, X, y, dtype=np.float64, ensure_all_finite="allow-nan"
-        )
+        values, y = validate_data(self, X, y, **WITH_BLANKS)
         check_classification_targets(y)
         names, classes = np.unique(y, return_inverse=True)
         self.threshold_ = chdtri(max(len(names) - 1, 1), self.alpha)
@@ -152,9 +145,7 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the interval numbers, in the shape of `X`."""
         check_is_fitted(self)
-        values = validate_data(
-            self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False
-        )
+        values = validate_data(self, X, reset=False, **WITH_BLANKS)
         numbers = np.array(list(map(np.digitize, values.T, self.cuts_))).T
         return np.where(np.isnan(values), -1, numbers)
 

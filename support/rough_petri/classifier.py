@@ -1,6 +1,7 @@
 """The whole RPN model: intervals, a reduct, rules, pruning and a net."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import fsum
 from typing import Any, Self
 
@@ -34,6 +35,7 @@ ROWS_PER_LEVEL = 20  # pruning never asks a rule for more than a twentieth of th
 CLASS = object()  # a column name that no user's column can have
 
 
+@dataclass(repr=False, eq=False)
 class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
     """Classify rows of numbers and text by a short list of if-then rules.
 
@@ -101,23 +103,13 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
     [['phosphorus ≥ 30', 'green', 3], ['phosphorus < 30', 'clear', 3]]
     """
 
-    def __init__(
-        self,
-        alpha: float = 0.1,
-        max_intervals: int | str | None = "auto",
-        min_confidence: float = 0.5,
-        min_support: int | None = None,
-        max_rules: int | None = 40,
-        random_state: int | None = 0,
-        costs: str | Sequence[float] = "auto",
-    ) -> None:
-        self.alpha = alpha
-        self.max_intervals = max_intervals
-        self.min_confidence = min_confidence
-        self.min_support = min_support
-        self.max_rules = max_rules
-        self.random_state = random_state
-        self.costs = costs
+    alpha: float = 0.1
+    max_intervals: int | str | None = "auto"
+    min_confidence: float = 0.5
+    min_support: int | None = None
+    max_rules: int | None = 40
+    random_state: int | None = 0
+    costs: str | Sequence[float] = "auto"
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn rules from `X` (rows × columns) and the classes `y`.
@@ -140,9 +132,10 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         self.levels_ = 2 ** np.arange(highest.bit_length())
         self.min_support_, length = self._choose(features, classes, groups)
         # A last rule may take the default's rows, so those left choose it afresh.
-        limits = self.min_support_, self.min_confidence
         cards = self._cards(self.min_support_)
-        self.cards_ = [self.known_.card(card.rules, *limits) for card in cards]
+        self.cards_ = [
+            self.known_.card(card.rules, self.min_support_) for card in cards
+        ]
         self.card_ = longest(self.cards_, length)
         kinds = [kind for _, kind in self.card_.rules]
         self.conclusions_ = self.classes_[[self.card_.default, *kinds]]
@@ -208,7 +201,7 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
 
     def _rows(self, X: ArrayLike, y: ArrayLike) -> Rows:
         classes = pd.Index(self.classes_).get_indexer(np.asarray(y))
-        return Rows(self.decision_table(X), classes, self.costs_)
+        return Rows(self.decision_table(X), classes, self.costs_, self.min_confidence)
 
     def _costs(self, sizes: np.ndarray, order: pd.Index) -> np.ndarray:
         costs = read_costs(self.costs, order)[order.get_indexer(self.classes_)]
@@ -221,7 +214,7 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         """Take the paper's steps: intervals, a reduct and its minimal rules."""
         self._find_intervals(X, classes, costs)
         table = self.finder_.decision_table(X)
-        self.known_ = Rows(table, classes, costs)
+        self.known_ = Rows(table, classes, costs, self.min_confidence)
         table[CLASS] = classes
         self._find_reducts(table, classes)
         found = minimal_rules(table, CLASS, self.reduct_, self.min_confidence)
@@ -251,10 +244,9 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
 
     def _cards(self, level: int, every: bool = True) -> list[Card]:
         """Return the lists that a pruning level allows, from empty to longest."""
-        limits = level, self.min_confidence
         if self.max_rules:
-            return self.chooser_.cards(*limits, self.max_rules, every)
-        return [self.known_.card(some, *limits) for some in ([], self.minimal_)]
+            return self.chooser_.cards(level, self.max_rules, every)
+        return [self.known_.card(some, level) for some in ([], self.minimal_)]
 
     def _pruned(self, level: int, rows: Rows) -> dict[str, float]:
         """Return the scores of the longest list that a pruning level allows."""
@@ -307,12 +299,11 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         self, X: pd.DataFrame, classes: np.ndarray, train: np.ndarray, test: np.ndarray
     ) -> tuple[Self, Rows]:
         """Return a copy that has learnt from the `train` rows, and the `test` rows."""
-        if len(train) > MOST_TRIAL_ROWS:
-            some = stratified_sample(classes[train], MOST_TRIAL_ROWS, self.random_state)
-            train = train[some]
+        some = stratified_sample(classes[train], MOST_TRIAL_ROWS, self.random_state)
+        train = train[some]
         trial = clone(self)._learn(X.iloc[train], classes[train], self.costs_)
         table = trial.finder_.decision_table(X.iloc[test])
-        return trial, Rows(table, classes[test], self.costs_)
+        return trial, Rows(table, classes[test], self.costs_, self.min_confidence)
 
     def _build_net(self, target: str, order: pd.Index) -> None:
         names, pairs, rules, known = self.classes_.tolist(), [], [], self.known_

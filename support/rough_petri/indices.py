@@ -1,6 +1,7 @@
 """Two standard indices of trophic state: China's TLI and Carlson's TSI."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -67,6 +68,7 @@ def trophic_index(
     return (total / weights).rename(index)
 
 
+@dataclass(repr=False, eq=False)
 class IndexClassifier(ClassifierMixin, BaseEstimator):
     """Cuts a `trophic_index` at its standard limits, and names each band.
 
@@ -74,15 +76,9 @@ class IndexClassifier(ClassifierMixin, BaseEstimator):
     may have any names. The limits are not fitted.
     """
 
-    def __init__(
-        self,
-        columns: Mapping[str, Hashable],
-        index: str = "TLI",
-        nutrient_unit: str = "mg/L",
-    ) -> None:
-        self.columns = columns
-        self.index = index
-        self.nutrient_unit = nutrient_unit
+    columns: Mapping[str, Hashable]
+    index: str = "TLI"
+    nutrient_unit: str = "mg/L"
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Name the bands."""

@@ -33,7 +33,7 @@ class Setup:
         self.fixed = [one_of("fixed", name, self.inputs) for name in given.fixed or []]
         order = self.bad_outputs + self.inputs + self.outputs
         self.changeable = [name for name in order if name not in self.fixed]
-        self.variables = Variables.of(*self.roles, self.fixed)
+        self.variables = Variables(*self.roles, fixed=self.fixed)
         self.labels = labels(study)
 
         self.model = one_of("model", given.model, MODELS)

@@ -1,33 +1,25 @@
 """What the report's wording draws on, and the result files."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from envirobook.studies.rough_petri.learning import LearntCard
 from envirobook.studies.rough_petri.testing import CardRivals, TestedCard
 from support.rough_petri.validation import Validation, score_methods
 
 OURS, CERTAIN = "These rules", "Certain rules only"
 
 
-@dataclass
 class Facts:
-    """The card, its test, and its rivals."""
+    """The card, its test, and each method's held-out `scores`, the best first."""
 
-    learnt: LearntCard
-    tested: TestedCard
-    rivals: CardRivals
-    certain: Validation
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        """Each method's held-out scores, the most accurate first."""
-        ours = {OURS: self.tested.said, CERTAIN: self.certain.held_out}
-        said = self.rivals.said.assign(**{n: x["predicted"] for n, x in ours.items()})
-        return score_methods(said, self.tested.y, self.tested.fold)
+    def __init__(
+        self, tested: TestedCard, rivals: CardRivals, certain: Validation
+    ) -> None:
+        self.learnt, self.tested = tested.learnt, tested
+        self.rivals, self.certain = rivals, certain
+        ours = {OURS: tested.said["predicted"], CERTAIN: certain.held_out["predicted"]}
+        self.scores = score_methods(rivals.said.assign(**ours), tested.y, tested.fold)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -81,25 +81,19 @@ class TestedCard:
         blind_guess = self.costs.groupby(self.y).sum().idxmax()
         self.over_floor = self.lead_over(self.y == blind_guess)
         self.expected = held_out_confidence(model, s.y.astype("str"), self.said)
+        by_class = self.right.groupby(self.y).mean()
+        self.hardest = str(by_class.idxmin()) if by_class.min() < 1 else None
+        self.new_rows = new = learnt.new
+        if new is not None:
+            expected = new["rule"].map(self.expected).astype(float)
+            self.new_rows = new.assign(
+                held_out_confidence=expected.mask(new["withheld"])
+            )
 
     def lead_over(self, right: pd.Series) -> Gap:
         """Return the card's lead over a method, with each row counted at its cost."""
         leads = (self.right - right) * self.costs / self.costs.mean()
         return gap(leads, self.groups, self.seed, draws=1000)
-
-    @property
-    def new_rows(self) -> pd.DataFrame | None:
-        """The new rows' classes, and what to expect of those that are not withheld."""
-        if (new := self.learnt.new) is None:
-            return None
-        expected = new["rule"].map(self.expected).astype(float)
-        return new.assign(held_out_confidence=expected.mask(new["withheld"]))
-
-    @property
-    def hardest(self) -> str | None:
-        """The class of which the card found the least share, if it missed any."""
-        found = self.right.groupby(self.y).mean()
-        return str(found.idxmin()) if found.min() < 1 else None
 
     @property
     def shorter(self) -> int | None:

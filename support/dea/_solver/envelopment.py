@@ -9,7 +9,7 @@ import numpy as np
 
 from support.dea._solver import pool, proof
 from support.dea._solver.exact import solve_exactly
-from support.dea._solver.matrix import BEHIND, Program
+from support.dea._solver.matrix import BEHIND, Problem, Program
 
 
 class Solution(NamedTuple):
@@ -31,12 +31,6 @@ class Solution(NamedTuple):
             np.r_[self.weights[kept], new.weights],
         )
 
-    def blend(self, reference: np.ndarray) -> np.ndarray:
-        """Return each point's weighted sum of peers, or zeros where it has none."""
-        blends = np.zeros((len(self.scores), reference.shape[1]))
-        np.add.at(blends, self.points, self.weights[:, None] * reference[self.peers])
-        return blends
-
 
 @np.errstate(all="ignore")  # an infinity or a NaN fails the proof
 def envelop(
@@ -45,22 +39,19 @@ def envelop(
     reference: np.ndarray,
     barred: np.ndarray | None = None,
 ) -> Solution:
-    """Score `points` against `reference`, which may be the very same array.
-
-    ``barred[k]``, if given, lists the reference units that may not be peers of point k.
-    """
+    """Score `points` against `reference`, which may be the very same array."""
     # Under weak disposability a unit that is behind can still shape the frontier.
     prune = reference is points and not program.weak
     floor = np.where(reference != 0, np.abs(reference), np.inf).min(axis=0)
     magnitudes = np.where(points != 0, np.abs(points), np.nan_to_num(floor, posinf=1))
-    attempt = pool.attempt(program, points, magnitudes, reference, barred, prune)
+    problem = Problem(program, points, magnitudes, reference, barred)
+    attempt = pool.attempt(problem, prune)
 
-    gains = proof.achieved(program, attempt, points, magnitudes, reference)
+    gains = proof.achieved(problem, attempt)
     scores = program.score(gains)
     needed = np.flatnonzero(scores >= BEHIND) if prune else np.arange(len(reference))
-    proven = proof.is_best(
-        program, gains, attempt.prices, points, magnitudes, reference[needed], barred
-    )
+    pruned = problem._replace(reference=reference[needed])
+    proven = proof.is_best(pruned, gains, attempt.prices)
     kept = (proven & (gains > 0))[attempt.points]
     weights = attempt.weights / attempt.values[attempt.points, 0]
     links = [(attempt.points[kept], attempt.peers[kept], weights[kept])]

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +25,7 @@ class Rows(NamedTuple):
     limit: Row
 
 
-@dataclass(frozen=True)
+@dataclass
 class Program(ABC):
     """The first `inputs` of `places` are inputs; `convex` means variable returns.
 
@@ -42,6 +41,17 @@ class Program(ABC):
     fixed: tuple[int, ...] = ()
     by_input: bool = False  # the orientation, where there is one
 
+    def __post_init__(self) -> None:
+        self.free_inputs = [at for at in range(self.inputs) if at not in self.fixed]
+        outputs = range(self.inputs, self.places - self.weak)
+        # The variables of the inputs' and the outputs' slacks: i + 1 for place i.
+        self.slacks = [i + 1 for i in self.free_inputs], [i + 1 for i in outputs]
+        ones = [1] * self.places
+        self.variables = 1 + max(number for _, number, _ in self.entries(ones, ones))
+        # True for each row that must hold exactly.
+        matched = np.arange(self.places) >= self.places - self.weak
+        self.equalities = np.append(matched, [self.convex, False])
+
     @abstractmethod
     def rows(self, z: Any, size: Any) -> Rows:
         """Return the program of the point `z`, whose `size` is |z| but never zero."""
@@ -49,27 +59,6 @@ class Program(ABC):
     def score(self, gain: Any) -> Any:
         """Turn the optimum into a score, which is infinite where there is no gain."""
         return 1 / np.asarray(gain, float)
-
-    @property
-    def free_inputs(self) -> list[int]:
-        return [at for at in range(self.inputs) if at not in self.fixed]
-
-    @cached_property
-    def slacks(self) -> tuple[list[int], list[int]]:
-        """The variables of the inputs' and the outputs' slacks: i + 1 for place i."""
-        outputs = range(self.inputs, self.places - self.weak)
-        return [i + 1 for i in self.free_inputs], [i + 1 for i in outputs]
-
-    @property
-    def variables(self) -> int:
-        ones = [1] * self.places
-        return 1 + max(variable for _, variable, _ in self.entries(ones, ones))
-
-    @property
-    def equalities(self) -> np.ndarray:
-        """True for each row that must hold exactly."""
-        matched = np.arange(self.places) >= self.places - self.weak
-        return np.append(matched, [self.convex, False])
 
     def entries(self, point: Any, magnitudes: Any) -> list[tuple[int, int, Any]]:
         """Return a point's coefficients as (line, variable, value)."""
@@ -90,3 +79,16 @@ class Program(ABC):
         """Return each reference unit's coefficients, shaped (units, rows and cost)."""
         tail = np.tile([float(self.convex), 0, 0], (len(reference), 1))
         return np.hstack([reference, tail])
+
+
+class Problem(NamedTuple):
+    """A program for each of the `points`, whose `magnitudes` are |z| but never zero.
+
+    ``barred[k]``, if given, lists the `reference` units that point k may not copy.
+    """
+
+    program: Program
+    points: np.ndarray
+    magnitudes: np.ndarray
+    reference: np.ndarray
+    barred: np.ndarray | None

@@ -11,22 +11,16 @@ from contextlib import suppress
 import numpy as np
 
 from support import lp
-from support.dea._solver.matrix import BEHIND, COST, Program
+from support.dea._solver.matrix import BEHIND, COST, Problem, Program
 from support.dea._solver.proof import NOISE, TOLERANCE, Attempt
 
 MOST_COLUMNS = 80  # past this, a fresh model is cheaper than the idle columns
 MOST_DRIFT = 100  # a unit this many times a model's scale gets a fresh model
 
 
-def attempt(
-    program: Program,
-    points: np.ndarray,
-    magnitudes: np.ndarray,
-    reference: np.ndarray,
-    barred: np.ndarray | None,
-    prune: bool,
-) -> Attempt:
+def attempt(problem: Problem, prune: bool) -> Attempt:
     """Solve every point's program. One at which the solver fails is left at zero."""
+    program, points, magnitudes, reference, barred = problem
     # Under constant returns size does not matter, so all units get the same size.
     sizes = np.where(program.convex, 1, np.exp(np.log(magnitudes).mean(axis=1)))
     points, magnitudes = points / sizes[:, None], magnitudes / sizes[:, None]
@@ -64,7 +58,7 @@ def attempt(
 def _tour(places: np.ndarray) -> list[int]:
     """Order rows so that neighbours are alike: halve each part by its widest side."""
     order = rows = np.arange(len(places))
-    for level in range(int(np.log2(len(rows)))):
+    for level in range(len(rows).bit_length() - 1):
         part, here = rows * 2**level // len(rows), places[order]
         starts = np.searchsorted(part, np.arange(2**level))
         widths = np.maximum.reduceat(here, starts) - np.minimum.reduceat(here, starts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from support.dea._solver.matrix import COST, LIMIT, SUM, Program
+from support.dea._solver.matrix import COST, LIMIT, SUM, Problem
 
 ACCURACY = 1e-7  # of a score, as a share of it
 ROUNDING = 1e-15
@@ -27,14 +27,9 @@ class Attempt(NamedTuple):
     weights: np.ndarray
 
 
-def achieved(
-    program: Program,
-    attempt: Attempt,
-    points: np.ndarray,
-    magnitudes: np.ndarray,
-    reference: np.ndarray,
-) -> np.ndarray:
+def achieved(problem: Problem, attempt: Attempt) -> np.ndarray:
     """Return the gain that each attempt achieves, or 0 if it breaks a constraint."""
+    program, points, magnitudes, reference, _ = problem
     parts = attempt.weights[:, None] * program.columns(reference[attempt.peers])
     totals = np.zeros((len(points), program.places + 3))
     np.add.at(totals, attempt.points, parts)
@@ -56,16 +51,9 @@ def achieved(
     return np.where(breach + ROUNDING < 1e-6 * least, np.fmax(-totals[:, COST], 0), 0)
 
 
-def is_best(
-    program: Program,
-    gains: np.ndarray,
-    prices: np.ndarray,
-    points: np.ndarray,
-    magnitudes: np.ndarray,
-    reference: np.ndarray,
-    barred: np.ndarray | None,
-) -> np.ndarray:
+def is_best(problem: Problem, gains: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """Say for each point whether its prices prove its gain the largest."""
+    program, points, magnitudes, reference, barred = problem
     prices = np.where(program.equalities, prices, np.maximum(prices, 0))
     prices = np.column_stack([prices, np.ones(len(points))])
     profits = np.zeros((len(points), program.variables))
