@@ -186,7 +186,7 @@ if len(model.rules_):
 
 # %%
 rivals = steps.CardRivals(tested)
-report.appendix(when=not tested.shorter)
+report.appendix()
 report.figure(
     study,
     "card_length",

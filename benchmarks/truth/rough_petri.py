@@ -22,7 +22,6 @@ Draw = Callable[[np.random.Generator, int], pd.DataFrame]
 FRESH = 4000
 SMALL_FOREST = partial(RandomForestClassifier, 10)  # on noise, more trees learn no more
 SMALL = 30  # a rule that decides fewer rows than this is small
-NEAR = 0.03  # a shorter card is as good if it loses no more than this
 
 
 def readings(generator: np.random.Generator, count: int, width: int) -> pd.DataFrame:
@@ -109,12 +108,6 @@ def stated_rates(
             right[y == worst].mean(),
         )
         yield Result("The share of the worst class caught", "coverage", caught, stated)
-    loss = 0.0
-    if tested.shorter and tested.over_floor.verdict == "ahead":
-        loss = right.mean() - model.length_scores(X, y, [tested.shorter]).item()
-    yield Result(
-        "A shorter card would do, when it would not", "false alarm", loss > NEAR
-    )
 
 
 WORLDS = [

@@ -11,6 +11,12 @@ from support.errors import InputError, listing
 Columns = Sequence[str] | str
 # Past this, one value vanishes in the rounding of another, so targets cannot be stated.
 MOST_RATIO = 1e15
+FOR_NEGATIVE = "DEA compares amounts: use a gross measure, or remove the row."
+FOR_ZERO = (
+    "The SBM divides by each value. The radial and directional models take zeros: "
+    "set model to one of them. Or merge the column with a related one, or leave the "
+    "row out (in a study, with where or incomplete)."
+)
 
 
 class Variables:
@@ -63,18 +69,8 @@ def _value_faults(
     values: np.ndarray, variables: Variables, zeros: bool
 ) -> Iterator[Fault]:
     for name, column in zip(variables.names, values.T, strict=True):
-        yield (
-            column < 0,
-            f"{name!r} is negative",
-            "DEA compares amounts: use a gross measure, or remove the row.",
-        )
-        yield (
-            (column == 0) & (not zeros),
-            f"{name!r} is zero",
-            "The SBM divides by each value. The radial and directional models take "
-            "zeros: set model to one of them. Or merge the column with a related one, "
-            "or leave the row out (in a study, with where or incomplete).",
-        )
+        yield column < 0, f"{name!r} is negative", FOR_NEGATIVE
+        yield (column == 0) & (not zeros), f"{name!r} is zero", FOR_ZERO
         if (positive := column > 0).any():
             ratios = column / np.median(column[positive])
             yield (

@@ -130,13 +130,10 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
         self._learn(features, classes, self.costs_)
         highest = max(min(len(classes), MOST_TRIAL_ROWS) // ROWS_PER_LEVEL, 1)
         self.levels_ = 2 ** np.arange(highest.bit_length())
-        self.min_support_, length = self._choose(features, classes, groups)
+        level, length = self._choose(features, classes, groups)
         # A last rule may take the default's rows, so those left choose it afresh.
-        cards = self._cards(self.min_support_)
-        self.cards_ = [
-            self.known_.card(card.rules, self.min_support_) for card in cards
-        ]
-        self.card_ = longest(self.cards_, length)
+        self.cards_ = [self.known_.card(x.rules, level) for x in self._cards(level)]
+        self.min_support_, self.card_ = level, longest(self.cards_, length)
         kinds = [kind for _, kind in self.card_.rules]
         self.conclusions_ = self.classes_[[self.card_.default, *kinds]]
         self.default_class_ = self.conclusions_[0]

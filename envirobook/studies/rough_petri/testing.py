@@ -10,7 +10,6 @@ from support.rough_petri import RoughPetriClassifier, validation
 
 LENGTHS = [2, 3, 4, 6, 8, 12, 20, 40]
 PULLS = np.geomspace(1000, 0.01, 51)  # the values tried for k, the largest first
-AS_GOOD = 0.01  # a shorter card may lose this share of the rows, and be "as good"
 # Intervals are widened, as the final card is not the folds' cards, and as the best of
 # several rivals is partly lucky. The first is set by simulation. The second turns a
 # tail of 2.5% into one of 2.5% / 8, for eight rivals.
@@ -85,23 +84,13 @@ class TestedCard:
         self.hardest = str(by_class.idxmin()) if by_class.min() < 1 else None
         self.new_rows = new = learnt.new
         if new is not None:
-            expected = new["rule"].map(self.expected).astype(float)
-            self.new_rows = new.assign(
-                held_out_confidence=expected.mask(new["withheld"])
-            )
+            rates = new["rule"].map(self.expected).astype(float).mask(new["withheld"])
+            self.new_rows = new.assign(held_out_confidence=rates)
 
     def lead_over(self, right: pd.Series) -> Gap:
         """Return the card's lead over a method, with each row counted at its cost."""
         leads = (self.right - right) * self.costs / self.costs.mean()
         return gap(leads, self.groups, self.seed, draws=1000)
-
-    @property
-    def shorter(self) -> int | None:
-        """The least length, if below the card's, that did about as well."""
-        good = self.by_length.index[self.by_length >= self.accuracy.mean - AS_GOOD]
-        good = good[good < len(self.learnt.model.rules_)]
-        # Accuracy would not show that a short card had dropped a costly class.
-        return good[0] if len(good) and self.learnt.costs.max() == 1 else None
 
 
 def certain_rules(learnt: LearntCard) -> validation.Validation:
