@@ -4,7 +4,7 @@ Section and equation numbers refer to Yang, Feng and Sun. Start at `RiskEnsemble
 ensemble.py, which takes the paper's steps in order.
 
 - Blanks and scaling (Eq. 2): preparation.py
-- The six learners: learners.py; search.py only makes their tuning quicker
+- The six learners: learners.py
 - The weighted vote W (section 2.3), the stack and macro-F1 (Eq. 6): combiners.py
 - The test and its scores (Eqs. 3 to 6): comparison.py, on the folds of folds.py
 - The SVM's kernels (section 3.4): kernels.py

@@ -19,7 +19,6 @@ from support.stacking import combiners
 from support.stacking import learners as base
 from support.stacking.folds import level_folds
 from support.stacking.preparation import Preparation, RawColumnsMixin
-from support.stacking.search import Part, trial_scores
 
 
 class Training(NamedTuple):
@@ -27,7 +26,7 @@ class Training(NamedTuple):
 
     numbers: np.ndarray
     ranks: np.ndarray
-    parts: list[Part]
+    parts: list[tuple]  # training rows, their ranks, unseen rows, their positions
 
 
 class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
@@ -198,7 +197,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         for train, held_out in self.folds_:
             own = clone(self.preparation_).fit(rows.iloc[train], ranks[train])
             numbers = own.transform(rows)
-            parts.append((numbers[train], ranks[train], numbers[held_out]))
+            parts.append((numbers[train], ranks[train], numbers[held_out], held_out))
         return Training(self.preparation_.transform(rows), ranks, parts)
 
     def _prepare_pool(
@@ -216,7 +215,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         for _, held_out in self.folds_:
             rest = ~np.isin(groups[pool], groups[sample[held_out]])
             unseen = numbers[pool.searchsorted(sample[held_out])]
-            parts.append((numbers[rest], ranks[rest], unseen))
+            parts.append((numbers[rest], ranks[rest], unseen, held_out))
         return Training(numbers, ranks, parts)
 
     def _tune(self, name: str, training: Training) -> BaseEstimator:
@@ -224,7 +223,7 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
 
         Its out-of-fold scores are kept for the combiner, so none is made twice.
         """
-        fewest = min(len(ranks) for _, ranks, _ in training.parts)
+        fewest = min(len(ranks) for _, ranks, *_ in training.parts)
         shape = fewest, self.n_features_in_
         model, settings = base.candidates(name, self.search, shape, self.random_state)
         if len(training.ranks) > len(self._ranks):  # each tree draws from the pool
@@ -234,9 +233,10 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
         known = int(name == "tuned RBF SVM" and "SVM" in self._held_out)
         if known:  # its first setting is the plain SVM
             scores[0] = self._held_out["SVM"]
-        for part, (_, held_out) in zip(training.parts, self.folds_, strict=True):
-            for at, found in enumerate(trial_scores(tried[known:], part), known):
-                scores[at, held_out] = found
+        for numbers, ranks, unseen, held_out in training.parts:
+            for at in range(known, len(tried)):
+                fitted = base.fit(tried[at], numbers, ranks)
+                scores[at, held_out] = base.level_scores(fitted, unseen)
         accuracy = (scores.argmax(axis=2) == self._ranks).mean(axis=1)
         self.trials_[name] = pd.DataFrame(settings).assign(accuracy=accuracy)
         self._held_out[name] = scores[accuracy.argmax()].copy()

@@ -164,8 +164,10 @@ def _phi(
 
     tries = max(FEWEST_SUBSETS, p * (rounds + 2))
     explainer = shap.KernelExplainer(val, np.zeros((1, p)))
-    # Without l1_reg=False, shap gives all but ten features a value of zero.
-    by_seat = explainer.shap_values(np.ones(p), nsamples=tries, l1_reg=False)
+    # shap spells out its arrays for a log that nobody reads, so we keep them short.
+    with np.printoptions(threshold=0, edgeitems=1, formatter={"all": str}):
+        # Without l1_reg=False, shap gives all but ten features a value of zero.
+        by_seat = explainer.shap_values(np.ones(p), nsamples=tries, l1_reg=False)
     return by_seat.reshape(p, count, -1)[seats, np.arange(count)[:, None]].mean(axis=0)
 
 

@@ -67,16 +67,12 @@ def fit(model: BaseEstimator, numbers: np.ndarray, ranks: np.ndarray) -> BaseEst
     """Return a fitted copy of a learner."""
     model = clone(model)
     if isinstance(model, SVC) and model.gamma == "scale":
-        model.set_params(gamma=usual_gamma(numbers))  # `rbf_margins` needs the number
+        # `rbf_margins` needs the number that this word stands for.
+        model.set_params(gamma=1 / (numbers.shape[1] * numbers.var() or 1))
     with warnings.catch_warnings():
         # A level with one row adds no spread to LDA's pooled covariance, rightly.
         warnings.filterwarnings("ignore", "Only one sample available")
         return model.fit(numbers, ranks)
-
-
-def usual_gamma(numbers: np.ndarray) -> float:
-    """Return the gamma that scikit-learn calls "scale"."""
-    return 1 / (numbers.shape[1] * numbers.var() or 1)
 
 
 def level_scores(model: BaseEstimator, numbers: np.ndarray) -> np.ndarray:

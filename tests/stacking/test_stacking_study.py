@@ -109,7 +109,7 @@ def test_the_list_is_what_was_counted_and_owns_up_to_false_alarms():
         ({"risk": [1, 0] * 100}, {}, "Set levels to 0 and 1"),
         ({"id": range(200)}, {"features": ["id", "a"]}, "'id' looks like an id"),
         ({}, {"costs": [1]}, "costs needs a positive number for low and high"),
-        ({"risk": [1.5] * 199 + [90]}, {}, "at 90 gives levels of 199 and 1 rows"),
+        ({"risk": [1.5] * 199 + [90]}, {}, "has 199 and .* has 1. .* other cuts"),
         ({"year": 2020}, {"period": "year"}, "holds one period"),
         (
             {"year": [1, 2] * 100, "risk": ["high", "low", "low", "low"] * 50},

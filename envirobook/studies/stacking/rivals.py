@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
@@ -29,10 +30,9 @@ class Sort(NamedTuple):
 
 def rivals(setup: Setup) -> pd.DataFrame:
     """Score each tested row by each simple way, from the folds that test the stack."""
-    scores = pd.concat(
-        rival_scores(setup, train, setup.features.iloc[held_out])
-        for train, held_out in setup.parts
-    )
+    job, rows = delayed(rival_scores), setup.features.iloc
+    jobs = (job(setup, train, rows[held_out]) for train, held_out in setup.parts)
+    scores = pd.concat(Parallel(n_jobs=-1)(jobs))
     if setup.period and setup.unit:
         scores["last"] = pd.concat(
             last_level(setup, past, setup.units.iloc[at]) for past, at in setup.later

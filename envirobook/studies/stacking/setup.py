@@ -79,18 +79,13 @@ class Setup:
     def _read_levels(self, target: pd.Series, given: Any) -> None:
         self.levels = read_levels(target, given.levels, given.cuts)
         self.labels = ordered_classes(self.levels.labels, None)
-        names, counts = self.labels.cat.categories, self.labels.value_counts(sort=False)
+        names = self.labels.cat.categories
         self.riskiest, self.risky = names[-1], self.labels == names[-1]
         if not self.levels.worst_known:
             raise InputError(
                 f"Only you can say which value of {target.name!r} is the riskiest. Set "
                 f"levels to {listing(names, 10)}, in order from the safest to the "
                 f"riskiest. So put {names[-1]} last if it is bad, and first if good."
-            )
-        if self.levels.cuts and counts.min() < 3:
-            raise InputError(
-                f"For {target.name!r}, {self.levels.rule} gives levels of "
-                f"{listing(counts, 10)} rows, and each needs three. Set other cuts."
             )
 
     def _check_folds(self, count: int) -> None:
