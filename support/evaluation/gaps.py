@@ -43,9 +43,8 @@ def gap(
     ('ahead', 'unclear', 'too few')
     """
     values = np.asarray(leads, dtype=float)
-    codes = np.arange(len(values))
-    if groups is not None:
-        codes = pd.factorize(np.asarray(groups))[0]
+    owners = np.arange(len(values)) if groups is None else np.asarray(groups)
+    codes = pd.factorize(owners)[0]
     totals, sizes = np.bincount(codes, values), np.bincount(codes)
     return resampled_gap(
         lambda times: times @ totals / (times @ sizes), len(sizes), random_state, draws

@@ -1,6 +1,5 @@
 """Whether new rows resemble those that a model learnt from."""
 
-import numpy as np
 import pandas as pd
 
 
@@ -11,11 +10,11 @@ def outside_range(known: pd.DataFrame, new: pd.DataFrame) -> pd.Series:
     >>> outside_range(known, new).tolist()
     [False, True]
     """
-    outside = np.zeros(len(new), dtype=bool)
+    outside = pd.Series(False, new.index, name="outside_range")
     for name, column in known.items():
         old, fresh = column.dropna(), new[name]
         if old.dtype.kind not in "iuf":
             outside |= (fresh.notna() & ~fresh.isin(old.unique())).to_numpy()
         elif len(old):
             outside |= ((fresh < old.min()) | (fresh > old.max())).to_numpy()
-    return pd.Series(outside, new.index, name="outside_range")
+    return outside

@@ -1,5 +1,6 @@
 """One of the eleven models as an estimator that scales, searches and fits."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,7 @@ MOST_COSTLY_ROWS = 4000
 COSTLY = ["SVR", "Neural network", "Random forest", "GBDT", "AdaBoost", "Bagging"]
 
 
+@dataclass(eq=False, repr=False)
 class TunedRegressor(RegressorMixin, BaseEstimator):
     """A model whose settings come from a joint five-fold grid search (section 4.6).
 
@@ -55,15 +57,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
     ({'fit_intercept': True}, [0.7])
     """
 
-    def __init__(
-        self,
-        model: str = "XGBoost",
-        grid: str | Grid = "book",
-        random_state: int | None = 0,
-    ) -> None:
-        self.model = model
-        self.grid = grid
-        self.random_state = random_state
+    model: str = "XGBoost"
+    grid: str | Grid = "book"
+    random_state: int | None = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Search and fit. Rows that share a value in `groups` stay in one fold."""
@@ -71,19 +67,18 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
             self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2
         )
         name = one_of("model", self.model, list(MODELS))
+        model, seed = MODELS[name], self.random_state
         # MinMaxScaler takes a range below 1e-15 for a constant, and a ratio of large
         # amounts can be that small. Dividing by a power of two changes no digit.
         self.magnitudes_ = 2.0 ** np.frexp(np.abs(features).max(axis=0))[1]
         features = features / self.magnitudes_
-        self.settings_ = self._tune(MODELS[name], features, scores, groups)
+        self.settings_ = self._tune(model, features, scores, groups)
 
         most = MOST_COSTLY_ROWS if name in COSTLY else None
-        rows = sample(len(scores), most, self.random_state)
+        rows = sample(len(scores), most, seed)
         self.scaler_ = MinMaxScaler().fit(features[rows])
         scaled = self.scaler_.transform(features[rows])
-        self.regressor_ = MODELS[name].fit(
-            self.settings_, scaled, scores[rows], self.random_state
-        )
+        self.regressor_ = model.fit(self.settings_, scaled, scores[rows], seed)
         return self
 
     def _tune(
@@ -101,10 +96,9 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
         """Return a prediction for each row of `X`, of shape (rows,)."""
         check_is_fitted(self)
         features = validate_data(self, X, dtype=float, reset=False) / self.magnitudes_
-        scaled = self.scaler_.transform(features)
         # LightGBM's wrapper warns about column names that it made up itself.
         predictor = getattr(self.regressor_, "booster_", self.regressor_)
-        return predictor.predict(scaled).astype(float)
+        return predictor.predict(self.scaler_.transform(features)).astype(float)
 
     def settled(self) -> Self:
         """Return an unfitted copy that keeps the winning settings, with no search."""

@@ -52,7 +52,10 @@ def search(
     """
     candidates = list(ParameterGrid(grid))
     stage = model.stage if "n_estimators" in grid else None
-    families = _families(candidates, staged=stage is not None)
+    families: dict[str, list[int]] = {}  # the candidates that one fit can serve
+    for at, settings in enumerate(candidates):
+        shared = settings | {"n_estimators": None} if stage else settings
+        families.setdefault(repr(shared), []).append(at)
     scaled = [MinMaxScaler().fit(X[seen]).transform(X) for seen, _ in folds]
     errors = np.zeros((len(candidates), len(folds)))
 
@@ -67,11 +70,11 @@ def search(
             predictions = [fitted.predict(features[held])]
         errors[family, fold] = np.mean((np.array(predictions) - y[held]) ** 2, axis=1)
 
-    for family in families:
+    for family in families.values():
         score(family, 0)
     totals = np.full(len(candidates), np.inf)
     # The most promising go first, to set a total that the rest soon pass.
-    for family in sorted(families, key=lambda each: errors[each, 0].min()):
+    for family in sorted(families.values(), key=lambda each: errors[each, 0].min()):
         hardest_first = 1 + np.argsort(-errors[totals.argmin(), 1:])
         for fold in hardest_first:
             if errors[family].sum(axis=1).min() > totals.min():
@@ -81,12 +84,3 @@ def search(
             totals[family] = errors[family].sum(axis=1)
     # A tie goes to the earliest candidate, as in GridSearchCV.
     return candidates[totals.argmin()]
-
-
-def _families(candidates: list[Settings], staged: bool) -> list[list[int]]:
-    """Group the positions of the candidates that one fit can serve."""
-    families: dict[str, list[int]] = {}
-    for at, settings in enumerate(candidates):
-        shared = settings | {"n_estimators": None} if staged else settings
-        families.setdefault(repr(shared), []).append(at)
-    return list(families.values())
