@@ -15,9 +15,7 @@ from benchmarks.truth import Result, World, opened
 from envirobook.studies import dea_ml as steps
 from envirobook.studies.dea_ml.league import QUESTIONS
 from envirobook.studies.dea_ml.ways import MODEL, Ways
-from support.dea.learning import EXACT, LAST, Comparison, compare, make_folds
-from support.dea.learning.comparison import held_out
-from support.evaluation.gaps import gap
+from support.dea.learning import EXACT, LAST, Comparison, compare
 
 FARMS, COPIES = 20, 8
 NAMES = [f"farm {number:02}" for number in range(FARMS)]
@@ -85,35 +83,18 @@ class Farming:
         with parallel_config("sequential"):
             result = compare(setup.panel, setup.grid, setup.folds, setup.models)
             new, known = (steps.try_ways(result, new) for new in (True, False))
-            if not self.lasting:
-                claim = "Says that the model recognises units"
-                yield Result(claim, "false alarm", recognises(result))
         for kind, ways in {"new": new, "known": known}.items():
             if kind in self.best:
                 claim = f"Advises the right way for a {kind} unit"
                 yield Result(claim, "found", ways.way == self.best[kind])
         if "new" in self.best:
             yield Result("Says that it beats guessing", "found", new.beats_guessing)
-            yield Result("Names the winner", "found", new.winner == self.best["new"])
+            named = new.clear_winner and new.way == self.best["new"]
+            yield Result("Names the winner", "found", named)
         later = self.both_kinds(rng, farms, rng.normal(size=COPIES))
         yield from next_year(result, new, known, later)
         again = self.figures(rng, farms, weather[-1].repeat(COPIES))
         yield from last_year(result, again)
-
-
-def recognises(result: Comparison) -> bool:
-    """Whether the model is clearly worse on hidden units than on hidden rows.
-
-    This is true too often by chance, so the report prints the errors with no verdict.
-    """
-    panel, seed = result.panel, result.random_state
-    rows = panel.before(panel.periods[-1])
-    folds = [
-        make_folds(rows.sum(), panel.groups(x, rows), seed) for x in ["unit", "row"]
-    ]
-    by_unit, by_row = (held_out(result, result.chosen, each) ** 2 for each in folds)
-    extra = (by_unit - by_row).round(9)
-    return gap(extra, panel.table[panel.unit][rows], seed).verdict == "ahead"
 
 
 def next_year(
@@ -130,9 +111,10 @@ def next_year(
     scored["miss"] = (scored["score"] - rows["truth"]).abs()
     for kind, marked in [("new", rows["new"]), ("known", ~rows["new"])]:
         part = scored[marked & ~scored["outside_range"]]
-        inside = (part["miss"] <= part["bound"] + 1e-9).mean()
+        bound = part["expected_error"]
+        inside = (part["miss"] <= bound + 1e-9).mean()
         claim = f"The bound on a {kind} unit's miss"
-        yield Result(claim, "coverage", inside, 0.9, part["bound"].mean())
+        yield Result(claim, "coverage", inside, 0.9, bound.mean())
     told = scored[~scored["outside_range"]]
     low = told["miss"].mean() > 2 * told["expected_error"].mean()
     yield Result("States under half of the usual miss", "false alarm", low)
@@ -141,14 +123,10 @@ def next_year(
     guesses = {EXACT: scored["exact"].clip(upper=1), MODEL: scored["model"]}
     misses = pd.DataFrame(guesses).assign(mean=average).sub(rows["truth"], axis=0)
     true = misses[rows["new"]].abs().mean()
-    wrong = new.winner is not None and true[new.winner] > true[[EXACT, MODEL]].min()
+    wrong = new.clear_winner and true[new.way] > true[[EXACT, MODEL]].min()
     yield Result("Names the wrong winner", "false alarm", wrong)
     wrong = new.beats_guessing and true[new.way] >= true["mean"]
     yield Result("Wrongly says that it beats guessing", "false alarm", wrong)
-
-    true = misses[~rows["new"]].abs().mean()
-    lead, what = known.lead(EXACT, MODEL), "one year's gap, if taken to hold later"
-    yield held(what, lead.low, lead.high, true[MODEL] - true[EXACT])
 
 
 def last_year(result: Comparison, rows: pd.DataFrame) -> Iterator[Result]:

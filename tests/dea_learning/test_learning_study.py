@@ -6,7 +6,6 @@ import pytest
 from joblib import parallel_config
 
 from benchmarks.truth import measure, worlds
-from benchmarks.truth.dea_ml import recognises
 from envirobook.studies import open_study
 from envirobook.studies.dea_ml import League, score_new, try_ways, turnover
 from envirobook.studies.dea_ml.ways import MEAN, MODEL, WITHHELD, Ways
@@ -15,6 +14,7 @@ from support.dea import sbm
 from support.dea.learning import EXACT, LAST, MODELS, Panel, compare
 from support.dea.plots import amounts_and_ratios
 from support.errors import InputError
+from support.evaluation.gaps import gap
 from support.page.text import plain
 
 AMOUNTS = ["land", "water", "wheat", "runoff"]
@@ -65,8 +65,8 @@ def test_where_the_frontier_stands_still_the_direct_comparison_wins(run, farms):
     farms[AMOUNTS] = farms.groupby("farm")[AMOUNTS].transform("first")
     done = run(farms)
     assert "farm's efficiency by direct comparison" in done.answer
-    assert "off by under 0.001 on a scale" in done.answer
-    assert done.new.winner == done.known.way == EXACT
+    assert "give or take 0.001 on a scale" in done.answer
+    assert done.new.clear_winner and done.new.way == done.known.way == EXACT
     assert "periods lack" not in done.text and "countries" not in done.text
 
 
@@ -78,11 +78,11 @@ def test_where_the_frontier_lurches_each_row_is_scored_in_its_best_way(run):
     )
     done = run(table, new_data=new, models=[TREE], inputs=["land"], bad_outputs=[])
     assert "farm's efficiency by machine learning" in done.answer
-    assert done.new.winner == MODEL
+    assert done.new.clear_winner
     fresh, known, vast = pd.read_csv(done.out / "new_predictions.csv").itertuples()
     assert fresh.score == fresh.model == pytest.approx(0.5, abs=0.03)
     assert (fresh.way, known.way, vast.way) == (MODEL, done.known.way, WITHHELD)
-    assert np.isnan([vast.score, vast.expected_error, vast.bound]).all()
+    assert np.isnan([vast.score, vast.expected_error]).all()
     assert "no advice on it" in done.answer
 
 
@@ -115,14 +115,12 @@ def test_provinces_that_are_in_the_data_keep_their_last_score_unless_they_change
     assert scored["score"].tolist() == [last, exact]
 
 
-def test_the_bound_is_students_t_over_the_periods_in_which_a_way_was_tested():
-    early = misses(exact=0.2).assign(**{MODEL: np.nan})
-    table = ways(early, early, misses(), misses()).table
-    assert table.loc[[EXACT, MODEL], "usual_miss"].tolist() == pytest.approx(
-        [0.15, 0.1]
-    )
-    expected = [2.132 * np.sqrt(0.025), 2.920 * 0.1]  # t at 4 and at 2, from a table
-    assert table.loc[[EXACT, MODEL], "bound"].tolist() == pytest.approx(expected, 0.01)
+def test_the_bound_comes_from_the_worst_period_in_which_a_way_was_tested():
+    early = misses(101, exact=0.2).assign(**{MODEL: np.nan})
+    table = ways(early, misses(101), misses(101, model=0.3)).table.loc[[EXACT, MODEL]]
+    # The misses run evenly from 0.9 to 1.1 times their mean.
+    assert table["bound"].tolist() == pytest.approx([0.2 * 1.09, 0.3 * 1.09])
+    assert table["periods"].tolist() == [3, 2]
 
 
 def test_in_simulated_harvests_the_advice_is_right_and_the_bounds_hold():
@@ -143,14 +141,13 @@ def test_the_wording_follows_each_verdict(run, farms):
         return " ".join(plain(part(facts)) for part in [*parts, done.words.trust])
 
     even, good, flat = misses(), misses(model=0.05), misses(mean=0.1)
+    great = misses(model=0.03)
     for words, when, otherwise in [
-        ("efficiency by machine learning.", (good, good), (even, even)),
-        ("learning was clearly better", (good, good), (even, good)),
-        ("but was clearly beaten", (good, misses(exact=0.09)), (good, good)),
-        ("9 that we tested are too few", (even, misses(9, model=0.01)), (even, good)),
-        ("Do not rely", (even, flat), (even, even)),
-        ("Do not rely", (flat, even), (even, even)),
-        ("Score a new farm", (even, even), (even, flat)),
+        ("efficiency by machine learning,", (good, good), (even, even)),
+        ("learning was clearly better", (great, great), (even, good)),
+        ("Do not rely", (flat, flat), (even, even)),
+        ("Do not rely", [misses(mean=0.11)] * 2, [misses(mean=0.2)] * 2),
+        ("Score a new farm", (even, even), (flat, flat)),
         ("by repeating the last score", (even, misses(last=0.01)), (even, even)),
     ]:
         assert words in answer(*when) and words not in answer(*otherwise), words
@@ -158,7 +155,7 @@ def test_the_wording_follows_each_verdict(run, farms):
     assert done.league.design_leads[0].mean == pytest.approx(
         mae["S1+S2+S4"] - mae["ratios"], abs=1e-8
     )
-    lead = ways(even, good).lead(EXACT, MODEL)
+    lead = gap(good[MODEL] - good[EXACT])
     said = plain(done.words.questions([lead] * 3))
     assert (
         "using amounts clearly beat using ratios, by 0.050 (95% interval 0.04" in said
@@ -186,7 +183,9 @@ def test_amounts_and_ratios_are_drawn_for_the_five_best_on_amounts(run, farms):
 
 
 def test_too_few_units_name_no_winner():
-    assert ways(misses(9, model=0), misses(9, model=0)).winner is None
+    few, enough = (ways(*[misses(count, model=0)] * 2) for count in (9, 10))
+    assert enough.clear_winner and enough.beats_guessing
+    assert not few.clear_winner and not few.beats_guessing
 
 
 def test_the_test_period_plays_no_part_in_earlier_misses(farms, panel_of):
@@ -234,7 +233,7 @@ def test_a_model_that_memorises_units_is_not_flattered_on_new_ones(farms, panel_
     new, known = (try_ways(result, new).table.at[MODEL, "mae"] for new in (True, False))
     assert known < 0.02 < 0.08 < new
     hidden = result.fold_errors(result.chosen)
-    assert hidden["unit"] > 2 * hidden["row"] and recognises(result)
+    assert hidden["unit"] > 2 * hidden["row"]
 
 
 @pytest.mark.parametrize(
@@ -272,10 +271,8 @@ def test_the_report_says_who_came_and_went_and_what_that_did(run, panel_of, farm
     )
     assert "Gone: star. New: late." in done.answer
     assert "Some periods lack 2 of the 7" in done.answer
-    assert (
-        "6 that we tested are too few" in done.answer
-        and "clearly" not in done.answer.lower()
-    )
+    assert "test on 6 could not show" in done.answer
+    assert "no clear winner" in done.answer
     assert list(done.known.test.index) == [f"f{n}" for n in range(5)]
     assert turnover(panel_of(farms)) == []
 
@@ -317,7 +314,7 @@ def test_new_rows_are_scored_flagged_and_counted(run, farms, roles):
     exact = sbm(new, **roles, returns="crs", reference=farms[farms.year == 2023]).scores
     np.testing.assert_allclose(scored["score"], exact.clip(upper=1))
     assert scored["outside_range"].tolist() == [False, False, True]
-    errors = [pd.concat(t.periods)[EXACT].mean() for t in (done.known, done.new)]
+    errors = [t.table.at[EXACT, "bound"] for t in (done.known, done.new)]
     errors += [np.nan]
     np.testing.assert_allclose(scored["expected_error"], errors)
     assert "1 of your 3 new rows lies outside" in done.answer

@@ -31,14 +31,11 @@ class Facts:
 
     @property
     def outcomes(self) -> dict[str, str]:
-        new, result = self.new.table["usual_miss"], self.league.result
         way = "machine learning" if self.new.way == MODEL else "direct comparison"
         return {
             "Best way to score a newcomer": way,
-            "Its usual miss, in score": f"{new[self.new.way]:.3f}",
-            "Kind of machine learning": ", ".join(result.chosen),
-            "Usual miss of machine learning": f"{new[MODEL]:.3f}",
-            "Usual miss of direct comparison": f"{new[EXACT]:.3f}",
+            "Give or take, in score": f"{self.new.table['bound'][self.new.way]:.3f}",
+            "Kind of machine learning": ", ".join(self.league.result.chosen),
         }
 
     @property

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from support.dea.learning.comparison import Comparison, held_out
 from support.dea.learning.panel import EXACT, LAST, Panel
 from support.dea.learning.regressor import FOLDS
 from support.evaluation.folds import dealt_folds, sample
-from support.evaluation.gaps import FEWEST_CASES, Gap, gap
+from support.evaluation.gaps import gap
 
 MODEL, MEAN, WITHHELD = "Chosen model", "Average score", "Withheld"
 MOST_NEWCOMERS = 400  # each one can cost a frontier of its own
-MOST_PERIODS = 8
+MOST_PERIODS = 5
+WINNING_SHARE, USEFUL_SHARE = 1 / 2, 2 / 3  # of the rival's miss, and of guessing's
 
 
 @dataclass(frozen=True)
@@ -33,22 +33,6 @@ class Ways:
     def test(self) -> pd.DataFrame:
         return self.periods[-1]
 
-    def lead(self, way: str, other: str, period: int = -1) -> Gap:
-        """Return how much less one way missed by than another, in the test period."""
-        misses = self.periods[period]
-        # Rounding noise between two equal predictions is no evidence for either.
-        return gap((misses[other] - misses[way]).round(9), None, self.random_state)
-
-    def _twice_ahead(self, way: str, other: str) -> bool:
-        # Of known units, the period before the test may have none.
-        recent = [at for at in (-2, -1) if len(self.periods[at])]
-        return all(self.lead(way, other, at).verdict == "ahead" for at in recent)
-
-    @cached_property
-    def recent(self) -> pd.Series:
-        """Each way's mean miss in the last two periods, in which all took part."""
-        return pd.concat(self.periods[-2:]).mean().round(9)
-
     @cached_property
     def way(self) -> str:
         """The way with the least recent miss, of those not clearly beaten in the test.
@@ -58,60 +42,49 @@ class Ways:
         if self.test.empty:
             return EXACT
         best = self.test.drop(columns=MEAN).mean().idxmin()
-        order = self.recent.drop(MEAN).sort_values(kind="stable").index
-        return next(way for way in order if self.lead(best, way).verdict != "ahead")
+        recent = pd.concat(self.periods[-2:]).mean().round(9)
+        order = recent.drop(MEAN).sort_values(kind="stable").index
+        return next(way for way in order if not self._ahead(self.test, best, way))
 
     @property
-    def overruled(self) -> str | None:
-        """The way with the least recent miss, if the test went clearly against it."""
-        misses = self.recent.drop(MEAN)
-        return misses.idxmin() if misses.min() < misses[self.way] else None
-
-    @property
-    def winner(self) -> str | None:
-        """The exact score or the model, if its worst period beat the other's best.
-
-        A clear lead in one period is not enough, since a jump of the frontier hits all
-        units at once.
-        """
-        first, second = self.recent[[EXACT, MODEL]].sort_values().index
-        always = self.means[first].max() < self.means[second].min()
-        return first if always and self._twice_ahead(first, second) else None
+    def clear_winner(self) -> bool:
+        """Whether the way advised for a newcomer is far ahead of the other one."""
+        return self._beats(MODEL if self.way == EXACT else EXACT, WINNING_SHARE)
 
     @property
     def beats_guessing(self) -> bool:
-        """Whether the advised way beat the average score overall, and twice clearly."""
-        usual = self.table["usual_miss"]
-        return usual[self.way] < usual[MEAN] and self._twice_ahead(self.way, MEAN)
+        return self._beats(MEAN, USEFUL_SHARE)
 
-    @property
-    def usable(self) -> bool:
-        """Whether to give the advice. With too few units to tell, it has a warning."""
-        return self.beats_guessing or len(self.test) < FEWEST_CASES
+    def _beats(self, other: str, share: float) -> bool:
+        """Whether the advised way is clearly ahead, with under a `share` of the miss.
 
-    @cached_property
-    def means(self) -> pd.DataFrame:
-        """Each way's mean miss, with a row for each period."""
-        return pd.DataFrame([misses.mean() for misses in self.periods])
+        A clear lead is not enough, since a jump of the frontier hits all units at once.
+        """
+        by_unit = pd.concat(self.periods).groupby(level=0).mean()
+        far = by_unit[self.way].mean() < share * by_unit[other].mean()
+        return far and self._ahead(by_unit, self.way, other)
+
+    def _ahead(self, misses: pd.DataFrame, way: str, other: str) -> bool:
+        # Rounding noise between two equal predictions is no evidence for either.
+        leads = (misses[other] - misses[way]).dropna().round(9)
+        return gap(leads, None, self.random_state).verdict == "ahead"
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Each way's record, its `usual_miss`, and a `bound` on 9 in 10 future misses.
+        """Each way's record, and a `bound` on nine in ten of its future misses.
 
-        The units of a period share its luck, so the bound counts k periods as k cases.
-        It is Student's t(0.95, k) times the root of the mean squared miss.
+        The units of a period share its luck, and the next may be worse than any so far.
+        So the bound is what held 19 misses in 20 in the worst period.
         """
-        squares = pd.DataFrame([(misses**2).mean() for misses in self.periods])
-        bound = stdtrit(squares.count(), 0.95) * squares.mean() ** 0.5
+        worst = [x.quantile(0.95, interpolation="higher") for x in self.periods]
         columns = {
-            "validation_mae": self.means.iloc[-2],
-            "mae": self.means.iloc[-1],
+            "validation_mae": self.periods[-2].mean(),
+            "mae": self.test.mean(),
             "nine_in_ten": self.test.quantile(0.9, interpolation="higher"),
             "units": len(self.test),
-            "recommended": pd.Series({way: way == self.way for way in self.test}),
-            "periods": self.means.count(),
-            "usual_miss": self.means.mean(),
-            "bound": bound.clip(upper=1),
+            "recommended": self.test.columns == self.way,
+            "periods": pd.DataFrame(worst).count(),
+            "bound": pd.DataFrame(worst).max(),
         }
         return pd.DataFrame(columns, self.test.columns).rename_axis("way")
 
@@ -166,8 +139,8 @@ def score_new(
 ) -> pd.DataFrame:
     """Score each row in the way that is advised for a unit of its kind.
 
-    No row outside the range was tested. It gets no expected error, and no score
-    from the model.
+    The `expected_error` is that way's bound. No row outside the range was tested, so
+    it gets none, and no score from the model.
     """
     scored = result.predict(rows).rename(columns={"predicted": "model"})
     exact, last = scored["exact"].clip(0, 1), scored["last_score"]
@@ -182,6 +155,5 @@ def score_new(
     scored["score"] = exact.mask(way == LAST, last)
     scored.loc[way == MODEL, "score"] = scored["model"].mask(outside)
     scored["way"] = way.mask(outside & (way == MODEL), WITHHELD)
-    scored["expected_error"] = np.where(outside, np.nan, records["usual_miss"])
-    scored["bound"] = np.where(outside, np.nan, records["bound"])
+    scored["expected_error"] = np.where(outside, np.nan, records["bound"])
     return scored.set_axis(pd.Index(rows[result.panel.unit]))
