@@ -95,10 +95,8 @@ class FuzzyLinearRegression(RegressorMixin, BaseEstimator):
         inputs, centers = validate_data(self, X, y, y_numeric=True, **AS_FLOATS)
         _refuse_blanks(inputs, X)
         if spread is not None and np.shape(spread) not in [(), centers.shape]:
-            raise InputError(
-                f"spread has the shape {np.shape(spread)}. Give one number, or one "
-                f"for each of the {len(centers):,} rows."
-            )
+            remedy = f"Give one number, or one for each of the {len(centers):,} rows."
+            raise InputError(f"spread has the shape {np.shape(spread)}. {remedy}")
         observed = Triangular(centers, 0.0 if spread is None else spread)
         problem = Problem(inputs, observed.center, observed.spread)
 

@@ -81,10 +81,8 @@ def ordinary_interval(
         problem = Problem(X, end, np.zeros(len(end)))
         freedom = len(X) - problem.rank
         if freedom < 1:
-            raise InputError(
-                f"A prediction interval needs more than {problem.rank} rows here. "
-                "Add rows, or use fewer inputs."
-            )
+            fault = f"A prediction interval needs more than {problem.rank} rows here."
+            raise InputError(f"{fault} Add rows, or use fewer inputs.")
         blends = new_rows @ problem.to_centers
         leverage = (blends**2).sum(axis=1) / len(X)
         sigma = problem.unit * np.linalg.norm(problem.r[:, -1]) / np.sqrt(freedom)

@@ -24,8 +24,7 @@ def describe(
     Both tables start with `unit` and `method`. A kept component's row also holds its
     loadings. The `value` of a growth rule is a growth rate per period.
     """
-    method = one_of("method", method, RULE_METHODS)
-    checked(panel, [method])
+    (method,) = checked(panel, [one_of("method", method, RULE_METHODS)])
     if not (pasts := panel.pasts(panel.times.iloc[-1], settings.window)):
         raise InputError(TOO_SHORT)
     if method == "level rules":

@@ -116,10 +116,8 @@ def forecast(
     futures, times = futures_of(panel, new, named.values())
     pasts = panel.pasts(np.inf, settings.window)
     if short := [unit for unit in futures if unit not in pasts]:
-        raise InputError(
-            f"A forecast needs {MIN_HISTORY} periods to learn from. Give more for "
-            f"{listing(map(repr, short))}, or leave them out."
-        )
+        remedy = f"Give more for {listing(map(repr, short))}, or leave them out."
+        raise InputError(f"A forecast needs {MIN_HISTORY} past periods. {remedy}")
     cases = [(unit, pasts[unit], future) for unit, future in futures.items()]
     used = list(dict.fromkeys(named.values()))
     rows = _named(_predict(settings, used, cases, [*pasts.values()]), panel, times)
@@ -146,10 +144,8 @@ def futures_of(
     if new is not None:
         return panel.later(new)
     if needy := sorted(set(methods) - set(ways.BASELINES)):
-        raise InputError(
-            f"Give the future indicators to use {listing(needy)}, as new_data. "
-            f"Only {listing(ways.BASELINES)} do without."
-        )
+        remedy = f"Give the future indicators to use {listing(needy)}, as new_data."
+        raise InputError(f"{remedy} Only {listing(ways.BASELINES)} do without.")
     times = pd.Series({panel.calendar.following(): panel.times.iloc[-1] + 1})
     blank = np.full((1, len(panel.indicators)), np.nan)
     row = History(times.to_numpy(), blank, np.empty((1, 0)))
@@ -200,17 +196,19 @@ def _context(past: History, future: History) -> dict[str, ArrayLike]:
     """Return the columns that all methods share, for a stack of cases.
 
     A row's `origin` is the first time that its model had not seen. Its `scale` is the
-    target's mean change a period in the rows learnt from.
+    target's mean change a period in the rows learnt from, or NaN if it never moved.
     """
     moved = np.abs(np.diff(past.targets, axis=0)).sum(axis=0)
+    ahead = (future.times - past.times[-1])[..., None].round(6)
     return {
         "column": np.arange(past.targets.shape[-1]),
         "actual": future.targets if future.targets.size else np.nan,
         "strange": beyond(past.indicators, future.indicators)[..., None],
         "time": future.times[..., None],
         "origin": future.times[0, :, None],
-        "periods_ahead": (future.times - past.times[-1])[..., None].round(6),
-        "scale": moved / np.ptp(past.times, axis=0)[:, None],
+        "periods_ahead": ahead,
+        "horizon": np.ceil(ahead).astype(int),
+        "scale": np.where(moved, moved, np.nan) / np.ptp(past.times, axis=0)[:, None],
         "floor": np.where((past.targets >= 0).all(axis=0), 0, -np.inf),
     }
 

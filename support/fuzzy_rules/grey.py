@@ -50,10 +50,8 @@ def grey_model(series: ArrayLike) -> GreyModel:
     """
     x = np.asarray(series, float)
     if x.ndim != 1 or len(x) < MIN_HISTORY or not (np.isfinite(x) & (x >= 0)).all():
-        raise InputError(
-            f"GM(1,1) needs one series of at least {MIN_HISTORY} values, "
-            "none of them blank or negative."
-        )
+        wanted = f"at least {MIN_HISTORY} values, none of them blank or negative"
+        raise InputError(f"GM(1,1) needs one series of {wanted}.")
     z = x.cumsum()[1:] - x[1:] / 2
     centred = z - z.mean()
     a = -(centred @ x[1:]) / (centred @ centred) if centred.any() else 0.0

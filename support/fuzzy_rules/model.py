@@ -45,28 +45,21 @@ class Settings:
         _check_whole("window", self.window, MIN_HISTORY, 1000)
         share = 1 if self.min_variance is None else self.min_variance
         if not (isinstance(share, Real) and 0 < float(share) <= 1):
-            raise InputError(
-                f"min_variance cannot be {share!r}. Give a share above 0 and at most "
-                "1, such as 0.9, or None to use the indicators as they are."
-            )
+            remedy = "Give a share above 0 and up to 1, such as 0.9, or None for no PCA"
+            raise InputError(f"min_variance cannot be {share!r}. {remedy}.")
 
 
 def _check_whole(setting: str, value: Any, least: int, most: int) -> None:
     if not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise InputError(
-            f"{setting} cannot be {value!r}. "
-            f"Give a whole number from {least} to {most}."
-        )
+        remedy = f"Give a whole number from {least} to {most}."
+        raise InputError(f"{setting} cannot be {value!r}. {remedy}")
 
 
 def label_counts(n_labels: int | Sequence[int], n_inputs: int) -> np.ndarray:
     """Return the number of labels of each input, and last of the target."""
     if np.ndim(n_labels) and np.size(n_labels) != n_inputs + 1:
-        raise InputError(
-            f"n_labels lists {np.size(n_labels)} numbers, but the rules have "
-            f"{n_inputs} input(s) and a target. Give {n_inputs + 1} numbers, the "
-            "target's last, or one number for all."
-        )
+        remedy = f"Give {n_inputs + 1} numbers, the target's last, or one for all."
+        raise InputError(f"n_labels does not fit {n_inputs} input(s). {remedy}")
     return np.full(n_inputs + 1, n_labels)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from support.checks import as_numbers
+from support.checks import as_numbers, refuse
 from support.errors import InputError, listing, suggestion
 from support.fuzzy_rules.model import MIN_HISTORY
 from support.fuzzy_rules.periods import Calendar
@@ -83,10 +83,8 @@ class Panel:
         if not (self.targets and len(table)):
             raise InputError("Give at least one row and one target.")
         if shared := [name for name in targets if name in self.indicators]:
-            raise InputError(
-                f"{listing(map(repr, shared))} cannot be both an indicator and a "
-                "target: the model would be told the answer. Choose one role."
-            )
+            fault = f"{listing(shared)} cannot be both an indicator and a target"
+            raise InputError(f"{fault}, which gives the answer away. Choose one role.")
         self.keys = [unit, period] if unit else [period]
         values = as_numbers(table, self.indicators + self.targets, keys=self.keys)
         self.calendar = Calendar(table[period])
@@ -122,12 +120,10 @@ class Panel:
         times = self.calendar.extended(new[self.period])
         last = np.array([self.histories[name].times[-1] for name in units])
         ahead = times.reindex(new[self.period].tolist()).to_numpy() - last
-        if (wrong := ~((ahead > 0) & (ahead <= FURTHEST))).any():
-            raise InputError(
-                f"In the new data, {self.period!r} must lie after the unit's last "
-                f"known period, by at most {FURTHEST:,} periods. Correct or remove "
-                f"row {listing(new.index[wrong])}."
-            )
+        fault = f"{self.period!r} must lie after the unit's last known period"
+        remedy = f"Give one that is at most {FURTHEST:,} periods later."
+        wrong = ~((ahead > 0) & (ahead <= FURTHEST))
+        refuse(new, [(wrong, fault, remedy)], called="new data")
         return self._split(new, times, values), times
 
     def _split(

@@ -37,10 +37,9 @@ class Calendar:
                 times *= last / times[known[-1]] if last else 1
                 if np.allclose(times[known], self.times):
                     return times.round(9)
-        raise InputError(
-            f"The new data's {periods.name!r} holds {periods.iloc[0]}, but the data's "
-            f"holds {known[-1]}. Write the periods in the same way in both."
-        )
+        fault = f"{periods.name!r} holds {periods.iloc[0]} in the new data"
+        remedy = "Write the periods in the same way in both."
+        raise InputError(f"{fault}, but {known[-1]} in the data. {remedy}")
 
     def following(self) -> Hashable:
         """Name the period one step after the last, spelt like the others."""
@@ -65,10 +64,10 @@ class Calendar:
         # Count on from the last period, or add a year to one of those before it.
         kind = {"i": int, "f": float}.get(known.dtype.kind, str)
         for label in map(str, known[:-13:-1]):
-            numbers = list(re.finditer(r"\d{1,4}", label))
-            for raised in [numbers, *([number] for number in numbers)]:
-                text = label
-                for m in raised[::-1]:
-                    more = f"{int(m[0]) + 1:0{len(m[0])}}"
-                    text = text[: m.start()] + more + text[m.end() :]
-                yield kind(text)
+            yield kind(re.sub(r"\d{1,4}", _raised, label))
+            for m in re.finditer(r"\d{1,4}", label):
+                yield kind(label[: m.start()] + _raised(m) + label[m.end() :])
+
+
+def _raised(number: re.Match[str]) -> str:
+    return f"{int(number[0]) + 1:0{len(number[0])}}"

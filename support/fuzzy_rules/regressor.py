@@ -119,10 +119,7 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
         """
         inputs = self.scores(X).to_numpy()
         if len(inputs) != 1:
-            raise InputError(
-                f"explain takes one row, not {len(inputs):,}. "
-                "Pick one with X.iloc[[0]] or X[[0]]."
-            )
+            raise InputError(f"explain takes one row, not {len(inputs):,}. Try X[:1].")
         base, table = self._model.base, self.rules_[["value"]]
         distances = np.abs(self.labels_.positions(inputs) - base.antecedents)
         table.insert(0, "share", base.shares(inputs))

@@ -163,14 +163,14 @@ def test_a_range_that_has_just_failed_is_not_called_80_per_cent(studied, say):
 def test_ranges_that_mostly_failed_are_not_redeemed_by_one_good_period():
     # Each period's errors outgrow the last's, until the final one.
     rows = pd.DataFrame({"time": np.arange(5).repeat(10), "predicted": 0.0})
-    rows = rows.assign(origin=rows["time"], target="cost", periods_ahead=1.0)
+    rows = rows.assign(origin=rows["time"], target="cost", horizon=1)
     rows = rows.assign(actual=(rows["time"] + 1) % 5, scale=1.0, floor=0.0)
     assert ranges.record(rows).to_numpy().tolist() == [[50, 40, 10, 10, 10, True]]
 
 
 def test_recent_errors_widen_a_range():
     tested = pd.DataFrame({"time": np.arange(20).repeat(5), "predicted": 0.0})
-    tested = tested.assign(target="cost", periods_ahead=1.0, scale=1.0, floor=0.0)
+    tested = tested.assign(target="cost", horizon=1, scale=1.0, floor=0.0)
     tested["actual"] = np.where(tested["time"] < 17, 1.0, 4.0)
     rows = pd.concat([tested[:1].assign(origin=at) for at in (17, 20)])
     assert ranges.with_ranges(rows, tested)["high"].tolist() == pytest.approx([1, 4])
@@ -226,7 +226,7 @@ def test_luck_that_all_units_share_is_no_lead():
 
 def test_a_range_is_checked_against_earlier_errors_alone():
     rows = pd.DataFrame({"actual": [1, 2, 3, 4, 5, 4.5], "time": range(6)})
-    rows = rows.assign(origin=rows["time"], target="cost", periods_ahead=1.0)
+    rows = rows.assign(origin=rows["time"], target="cost", horizon=1)
     record = ranges.record(rows.assign(predicted=0.0, scale=1.0, floor=0.0))
     assert record.to_numpy().tolist() == [[6, 2, 1, 2, 1, False]]
 

@@ -26,8 +26,9 @@ class BackTest:
         panel, units, ahead = setup.panel, setup.compared, ceil(setup.furthest - 1e-6)
         self.rows = losses(backtest(panel, setup.settings, units=units, ahead=ahead))
         self.next = _next(self.rows)
-        self.earlier = self.next[self.next["time"] < self.next["time"].max()]
-        self.error = self.earlier.pivot_table("loss", "method", "target", sort=False)
+        self.final = self.next[self.next["time"] == self.next["time"].max()]
+        earlier = self.next.drop(self.final.index)
+        self.error = earlier.pivot_table("loss", "method", "target", sort=False)
         self.ratios = (self.error / self.error.loc["last value"]).drop("last value")
 
     def beside(self, left_out: pd.DataFrame) -> pd.DataFrame:

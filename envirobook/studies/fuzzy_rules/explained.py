@@ -13,9 +13,8 @@ class Explained:
         panel, given = setup.panel, setup.settings
         rows = panel.histories[setup.focus][-given.window - 1 :]
         periods = panel.periods_at(rows.times)
-        X = pd.DataFrame(
-            rows.indicators, periods, [setup.labels[x].name for x in panel.indicators]
-        )
+        names = [setup.labels[name].name for name in panel.indicators]
+        X = pd.DataFrame(rows.indicators, periods, names)
         y = pd.Series(rows.targets[:, 0], periods, name=setup.labels[setup.target].name)
         self.model = FRBSRegressor(given.n_labels, given.min_variance, given.merge)
         scores = self.model.fit(X[:-1], y[:-1]).scores(X).iloc[:, 0]

@@ -52,7 +52,6 @@ class Facts:
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the result tables, under the user's headings where those are free."""
         setup, outlook, panel = self.setup, self.outlook, self.setup.panel
-        final = outlook.tested.next.drop(outlook.tested.earlier.index)
         paper = ["level rules"] if panel.indicators else []
         used = list(dict.fromkeys([*paper, *outlook.summary["method"], *fr.BASELINES]))
         last = fr.backtest(panel, setup.settings, methods=used, n_periods=1)
@@ -63,7 +62,7 @@ class Facts:
             "choices": outlook.summary.drop(columns="plan_verdict"),
             "ranges": outlook.record,
             "predictions": last.assign(chosen=last["method"] == chosen),
-            "accuracy": fr.score_table(final),
+            "accuracy": fr.score_table(outlook.tested.final),
             "backtest": outlook.tested.next[[*TESTED, "measure", "loss"]],
         }
         if panel.indicators:

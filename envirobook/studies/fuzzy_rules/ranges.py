@@ -21,11 +21,10 @@ def with_ranges(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
     Errors are measured in each series' own `scale`, so that units of any size and
     steadiness can share them. A series that never moved has none, and gets no range.
     """
-    rows, tested = _with_horizon(rows), _with_horizon(tested)
-    tested["reach"] = (tested["predicted"] - tested["actual"]).abs() / tested["scale"]
     origins, bounds = np.unique(rows["origin"]), {}
     for kind, own in tested.groupby(KIND):
-        errors, times = own["reach"].to_numpy(), own["time"].to_numpy()
+        errors = ((own["predicted"] - own["actual"]).abs() / own["scale"]).to_numpy()
+        times = own["time"].to_numpy()
         for at in origins:
             bounds[at, *kind] = _reach(errors[times < at], times[times < at])
     reach = pd.Series(bounds, name="reach").rename_axis(["origin", *KIND])
@@ -53,11 +52,6 @@ def record(tested: pd.DataFrame) -> pd.DataFrame:
     # If the nearest ranges have just failed, the further ones are in doubt too.
     failed = (_fall_short(whole) | _fall_short(latest)).groupby("target").cummax()
     return whole.join(latest.add_prefix("latest_")).assign(failed=failed)
-
-
-def _with_horizon(rows: pd.DataFrame) -> pd.DataFrame:
-    horizon = np.ceil(rows["periods_ahead"]).astype(int)
-    return rows.assign(horizon=horizon, scale=rows["scale"].replace(0, np.nan))
 
 
 def _fall_short(counts: pd.DataFrame) -> pd.Series:
