@@ -148,10 +148,10 @@ report.appendix()
 # ## The covering band
 #
 # No fitted band promises anything about a new row. So we predict rows from fits that left
-# them out, and note how far each reaches beyond its band. The *covering band* moves both
-# ends of the fitted one by a margin that would have held enough of those rows. It is the
-# range that we advise planning with. Its promise is for new rows that resemble the old, so
-# we also look for a trend.
+# them out, and note how far each reaches beyond its band. The *covering band* moves
+# both ends by a margin that would have held enough of those rows. It is the range that we
+# advise planning with. Its promise is for new rows that resemble the old, so we also look
+# for a trend.
 
 # %%
 covering = setup.cover()
@@ -187,7 +187,7 @@ if trial and trial.aim:
     )
 
 # %%
-ahead = steps.predict(setup, covering)
+ahead = steps.predict(setup, models, covering)
 page.say(words.ahead(ahead, covering))
 
 # %% [markdown]

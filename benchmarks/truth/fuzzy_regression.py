@@ -7,6 +7,7 @@ and the reader is told that no row is a total.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,6 +71,15 @@ def blocks(time: np.ndarray) -> np.ndarray:
     return np.r_[known, known[-1] + 1 + np.arange(FRESH)]
 
 
+def scattered(time: np.ndarray) -> np.ndarray:
+    """Fifteen sites of unequal size, whose rows stand in no order."""
+    return np.random.default_rng(0).integers(15, size=len(time))
+
+
+def by_scattered_site(generator: Generator, time: np.ndarray) -> np.ndarray:
+    return generator.normal(size=15)[scattered(time)] + 0.6 * bell(generator, time)
+
+
 @dataclass(frozen=True)
 class Tables:
     """Tables in which y is `slope` × x0 plus `noise`, and the claims to `judge`."""
@@ -85,7 +95,8 @@ class Tables:
     ranges: str = "even"  # or "none" for plain numbers, or "fan" to widen with x0
     dated: bool = False
     changes: bool = False  # whether the errors truly change with time
-    sites: Callable[[np.ndarray], np.ndarray] | None = None  # named as the unit
+    sites: Callable[[np.ndarray], np.ndarray] | None = None  # gives the column "site"
+    unit: str | None = "site"  # or None, to leave that column unused
     slip: float = 0  # what is added by mistake to the first row
 
     def draw(self, generator: Generator) -> pd.DataFrame:
@@ -114,7 +125,7 @@ class Tables:
             "reading": "totals: keep",
         }
         given["period"] = "year" if self.dated else None
-        given["unit"] = "site" if self.sites else None
+        given["unit"] = self.unit if self.sites else None
         given["new_data"] = fresh[inputs] if bands in self.judge else ""
         setup = steps.Setup(opened("fuzzy_regression", known, **given))
         facts = study(setup, bands in self.judge, strays in self.judge)
@@ -137,7 +148,7 @@ def study(setup: steps.Setup, with_bands: bool, with_hinges: bool) -> steps.Fact
         covering,
         steps.trial(setup, {}) if with_bands else None,
         steps.trend(setup),
-        steps.predict(setup, covering),
+        steps.predict(setup, models, covering),
     )
 
 
@@ -172,18 +183,20 @@ def bands(world: Tables, facts: steps.Facts, fresh: Triangular) -> Iterator[Resu
     covering = Triangular.from_range(*ends)
     ordinary = ordinary_interval(setup.X, setup.observed, setup.new, aim)
 
-    def coverage(claim: str, band: Triangular, rows: np.ndarray) -> Result:
+    def coverage(
+        claim: str, band: Triangular, rows: np.ndarray, kind: Any = "aside"
+    ) -> Result:
         held = pd.DataFrame(
             {"held": excess(fresh, band) <= 0, "width": 2 * band.spread}
         )
         share, width = held[rows].mean()
-        return Result(claim, "coverage", share, aim, width)
+        return Result(claim, kind, share, aim, width)
 
     def cost(band: Triangular) -> float:
         return np.mean(band.spread + np.maximum(excess(fresh, band), 0) / (1 - aim))
 
     advised = facts.dependable & ~facts.ahead["outside_range"].to_numpy()
-    yield coverage("The covering band, where advised", covering, advised)
+    yield coverage("The covering band, where advised", covering, advised, "coverage")
     yield coverage("Ordinary regression's, on those rows", ordinary, advised)
     if world.changes:
         every = np.ones(FRESH, bool)
@@ -238,22 +251,52 @@ WORLDS = [
         "A climbing input and a wandering outcome, undated",
         Tables(60, 3, (links,), x=climbing(0.1), noise=wandering),
     ),
-    World("Only 12 rows", Tables(12, 2, EVERY, slope=4)),
-    World("Ten inputs, of which one matters", Tables(40, 10, STEADY, 2, ranges="none")),
+    World("Only 12 rows", Tables(12, 2, EVERY, slope=4), tuned=True),
+    World(
+        "Ten inputs, of which one matters",
+        Tables(40, 10, STEADY, 2, ranges="none"),
+        tuned=True,
+    ),
     World("Inputs that move together", Tables(60, 3, (links,), slope=4, shared=0.95)),
     World(
         "Plain numbers with wild errors",
         Tables(120, 2, EVERY, slope=2, noise=heavy, ranges="none"),
+        tuned=True,
     ),
     World(
         "Errors that grow with a skewed input",
         Tables(120, 2, STEADY, slope=2, x=skewed, uneven=True),
+        tuned=True,
     ),
     World("Ranges that fan out", Tables(120, 1, (bands,), slope=2, ranges="fan")),
-    World("One mistyped figure", Tables(25, 2, (strays,), slope=2, slip=15)),
+    World(
+        "One mistyped figure", Tables(25, 2, (strays,), slope=2, slip=15), tuned=True
+    ),
     World(
         "The same ten sites again and again",
         Tables(60, 2, (links,), x=by_site, noise=by_site),
+        tuned=True,
+    ),
+    World(
+        "Sites in no order, whose names go unused",
+        Tables(
+            90,
+            2,
+            (links,),
+            3,
+            by_scattered_site,
+            by_scattered_site,
+            sites=scattered,
+            unit=None,
+        ),
+    ),
+    World(
+        "Sites in no order, with no names at all",
+        Tables(90, 2, (links,), 3, by_scattered_site, by_scattered_site),
+    ),
+    World(
+        "Plain numbers with lopsided errors",
+        Tables(50, 3, EVERY, slope=4, noise=skewed, ranges="none"),
     ),
     World(
         "Those ten sites, named as such",
@@ -267,6 +310,7 @@ WORLDS = [
     World(
         "A true link among named sites, with periods",
         Tables(100, 2, (links,), slope=3, x=by_site, noise=by_site_climbing, **PANEL),
+        tuned=True,
     ),
     World(
         "Twenty named sites of unequal size",

@@ -102,6 +102,8 @@ def test_the_study_agrees_with_the_python_call(roles, rivers, run):
     new = pd.read_csv(done.out / "new_predictions.csv")
     ends = model.predict_interval(new_X, h=0)
     assert new[["predicted_low", "predicted_high"]].to_numpy() == approx(ends)
+    if crisp:
+        ends = FuzzyLinearRegression("diamond").fit(*data).predict_interval(new_X)
     ends += done.covering.margin_ * np.array([-1, 1])
     assert new[["covering_low", "covering_high"]].to_numpy() == approx(ends)
     assert list(new["outside_range"]) == list(new["extrapolated"]) == [1, 0, 0, 0]
@@ -285,7 +287,9 @@ def test_unrelated_inputs_seldom_get_a_link_however_many_or_uneven():
     generator, alarms = np.random.default_rng(0), []
     for _ in range(200):
         X = generator.lognormal(size=(60, 10))
-        alarms.append(clear_slopes(X, X[:, 0] * generator.normal(size=60))[0].any())
+        alarms.append(
+            clear_slopes(X, X[:, 0] * generator.normal(size=60), None)[0].any()
+        )
     assert np.mean(alarms) <= 0.05
 
 
@@ -306,6 +310,44 @@ def test_named_sites_seldom_get_a_link():
     assert measure(named["Those ten sites, named as such"], 15)["rate"].max() <= 0.1
 
 
+@pytest.mark.parametrize("shown_by", ["site", 12])
+def test_sites_are_seen_to_recur_by_an_unused_name_or_by_their_turns(run, shown_by):
+    table = sites()
+    table = table.sample(frac=1, random_state=0) if shown_by == "site" else table
+    table["y"] += (
+        0.6 * table["x"] - np.polyfit(table["x"], table["y"], 1)[0] * table["x"]
+    )
+    assert clear_slopes(table[["x"]].to_numpy(), table["y"].to_numpy(), None)[0].any()
+    done = run(table if shown_by == "site" else table[["x", "y"]])
+    assert done.setup.shown_by == shown_by and not done.relation["sign"].any()
+    assert "each such group as one case" in done.answer
+
+
+def test_no_sites_are_seen_in_separate_rows_or_in_a_column_of_notes():
+    table = line().assign(basin=np.arange(120) // 10, note=None)
+    table.loc[:5, "y"] += 9
+    table.loc[:5, "note"] = list("abcdef")
+    assert setup(table.drop(columns="basin")).shown_by is None
+    assert setup(line().assign(basin=table["basin"])).shown_by is None
+
+
+def test_long_tails_put_no_sound_row_up_for_checking():
+    table = line(errors=lambda noise, time: noise**3)
+    table.loc[0, "y"] += 40
+    for slip, blamed in [(0, False), (400, True)]:
+        table.loc[0, "y"] += slip
+        found = setup(table, "tanaka")
+        tried = steps.hinges(found, found.fit("tanaka"))
+        assert tried["stretches"].any() and steps.suspect(found, tried) == blamed
+
+
+def test_on_plain_numbers_the_default_covering_band_is_the_narrower():
+    table = line(errors=lambda noise, time: noise**3)
+    usual, widest = (setup(table, name) for name in ("shakouri_nadimi", "tanaka"))
+    ends = [each.cover().predict_interval(each.X) for each in (usual, widest)]
+    assert np.diff(ends[0]).mean() < 0.8 * np.diff(ends[1]).mean()
+
+
 def test_sites_that_climb_together_only_share_a_trend():
     table = sites().assign(year=lambda rows: 2000 + rows.index // 12)
     table[["x", "y"]] += 2 * (table[["year"]].to_numpy() - 2000)
@@ -317,7 +359,7 @@ def test_a_slope_is_clear_where_refits_without_each_site_say_so():
     site, x, y = sites().to_numpy().T
     y = y - np.polyfit(x, y, 1)[0] * x
     moves = [np.polyfit(x[site != each], y[site != each], 1)[0] for each in range(12)]
-    least = np.linalg.norm(moves) * stats.t.isf(0.0125, 11)
+    least = np.linalg.norm(moves) * stats.t.isf(0.0125, 10)
     for share in (0.99, 1.01):
         slopes, _ = clear_slopes(x[:, None], y + share * least * x, site)
         assert bool(slopes[0]) == (share > 1)

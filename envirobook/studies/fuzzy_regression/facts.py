@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from envirobook.studies.fuzzy_regression.doubts import ErrorTrend
+from envirobook.studies.fuzzy_regression.links import odd_mix
 from envirobook.studies.fuzzy_regression.setup import Models, Setup
 from envirobook.studies.fuzzy_regression.unseen import COVERING, BandTrial
+from support.evaluation.ranges import outside_range
 from support.fuzzy_regression import CoveringBand, FuzzyLinearRegression
 
 FITTED = [f"predicted_{part}" for part in ("center", "spread", "low", "high")]
@@ -40,13 +42,13 @@ class Facts:
     def poor_center(self) -> bool:
         """Whether the centre misses by half as much again as least squares does."""
         miss, size = self.comparison["mae"], np.abs(self.setup.observed.center).max()
-        return miss[self.setup.method] > 1.5 * miss["diamond"] + 1e-9 * size
+        return miss[self.setup.covered] > 1.5 * miss["diamond"] + 1e-9 * size
 
     @property
     def try_diamond(self) -> bool:
         """Whether to advise a band round the centres of least squares."""
         beaten = self.poor_center or bool(self.trial and self.trial.lead == "behind")
-        return beaten and self.setup.method not in ["diamond", "kim_bishu"]
+        return beaten and self.setup.covered not in ["diamond", "kim_bishu"]
 
     @property
     def supposed(self) -> pd.DataFrame:
@@ -57,7 +59,7 @@ class Facts:
 
     @property
     def settings(self) -> dict[str, Any]:
-        setup, h = self.setup, round(self.covering.model_.h_, 4)
+        setup, h = self.setup, round(self.models[self.setup.method].h_, 4)
         by_time = setup.periods[~setup.tested].nunique() > 1
         return {"method": setup.method, "h": h, "seed": None if by_time else setup.seed}
 
@@ -67,7 +69,7 @@ class Facts:
         own = self.comparison.loc[method]
         found = {
             "Mean width before any margin": f"{own['width']:,.4g}",
-            "Mean miss of the range's middle": f"{own['mae']:,.4g}",
+            "Mean miss of the fitted centre": f"{own['mae']:,.4g}",
             "Safety margin on each side": f"{margin:,.4g}",
         }
         for name, called in [(method, "without"), (COVERING, "with")]:
@@ -86,7 +88,7 @@ class Facts:
     def tables(self) -> dict[str, Any]:
         """Return the result tables."""
         setup, terms = self.setup, {k: m.coefficients() for k, m in self.models.items()}
-        fitted = _fitted(self.covering.model_, setup.X)
+        fitted = _fitted(self.models[setup.method], setup.X)
         found = {
             "coefficients": pd.concat(terms, names=["method"]).reset_index(),
             "comparison": self.comparison,
@@ -100,13 +102,14 @@ class Facts:
         return found
 
 
-def predict(setup: Setup, covering: CoveringBand) -> pd.DataFrame | None:
+def predict(setup: Setup, models: Models, band: CoveringBand) -> pd.DataFrame | None:
     """Return both bands for the new rows, if there are any."""
     if setup.new is None:
         return None
-    ahead = _fitted(covering.model_, setup.new).assign(extrapolated=setup.outside)
-    ahead[["covering_low", "covering_high"]] = covering.predict_interval(setup.new)
-    return ahead.assign(outside_range=setup.outside)
+    outside = outside_range(setup.X, setup.new) | odd_mix(setup.X, setup.new)
+    ahead = _fitted(models[setup.method], setup.new).assign(extrapolated=outside)
+    ahead[["covering_low", "covering_high"]] = band.predict_interval(setup.new)
+    return ahead.assign(outside_range=outside)
 
 
 def _fitted(model: FuzzyLinearRegression, X: pd.DataFrame) -> pd.DataFrame:

@@ -4,19 +4,19 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import StandardScaler
+from scipy.special import betainc
 
 from envirobook.studies import Study
 from support import fuzzy_regression as fuzzy
 from support.errors import InputError, listing, one_of
 from support.evaluation.copies import related_rows
-from support.evaluation.folds import stages
-from support.evaluation.ranges import outside_range
+from support.evaluation.folds import group_numbers, stages
 from support.fuzzy_regression import CoveringBand, FuzzyLinearRegression, Triangular
 from support.fuzzy_regression.covering import check_share
 
 Rows = np.ndarray | slice
 Models = dict[str, FuzzyLinearRegression]
+FEWEST_SITES, LONGEST_CYCLE = 5, 60
 
 
 class Setup:
@@ -26,7 +26,9 @@ class Setup:
     `series` has one row a period. `sites` numbers the units if the table is `by_site`,
     and else the copies. Rows of one of the `groups` share a fold, but a test on later
     periods keeps its sites. `distinct` holds the places of the rows that are no copies,
-    in order of time for a series. `outside` marks new rows unlike any seen.
+    in order of time for a series. `cases` numbers those rows by site, if sites recur,
+    as `shown_by` a column or a cycle. Least squares `misses` each row's centre and
+    spread by so much. The covering band is built on the `covered` method.
     """
 
     def __init__(self, study: Study) -> None:
@@ -37,6 +39,9 @@ class Setup:
         self.coverage = given.coverage
         self.X, self.observed = table[study["inputs"]], _outcome(study)
         self.crisp = not self.observed.spread.any()
+        # With no ranges to imitate, the paper's method follows the extreme rows alone.
+        plain = self.crisp and self.method == "shakouri_nadimi"
+        self.covered = "diamond" if plain else self.method
         self.periods = table[period] if period else pd.Series(0, table.index)
         self.dated = self.periods.nunique() > 1
         self.order = stages(self.periods) if self.dated else np.arange(len(table))
@@ -50,8 +55,12 @@ class Setup:
         self.series = self.dated and self.periods.iloc[first].is_unique
         self.distinct = first[self.order[first].argsort()] if self.series else first
         self.new = study.new_rows(given.new_data, ["inputs"])
-        if self.new is not None:
-            self.outside = outside_range(self.X, self.new) | _odd_mix(self.X, self.new)
+        seen, line = self.observed, self.fit("diamond").predict_fuzzy(self.X)
+        self.misses = np.array([seen.center - line.center, seen.spread - line.spread])
+        self.shown_by, self.cases = study["unit"], self.sites[self.distinct]
+        if not self.by_site:
+            cells = study.others.replace("", None).iloc[self.distinct]
+            self.shown_by, self.cases = _recurring(cells, self.misses[0, self.distinct])
 
     def fit(self, method: str, rows: Rows = slice(None)) -> FuzzyLinearRegression:
         """Fit one method to some of the rows."""
@@ -68,15 +77,10 @@ class Setup:
 
     def cover(self, rows: Rows = slice(None)) -> CoveringBand:
         """Fit and calibrate a covering band on some of the rows."""
-        known, model = self.observed[rows], FuzzyLinearRegression(self.method, self.h)
+        known, model = self.observed[rows], FuzzyLinearRegression(self.covered, self.h)
         band = CoveringBand(model, self.coverage, self.seed)
         data = self.X[rows], known.center, known.spread
         return band.fit(*data, self.periods[rows], self.groups[rows])
-
-
-def inverse_gram(Z: np.ndarray) -> np.ndarray:
-    """Return the inverse of Z'Z, which is vast along blends in which Z never varies."""
-    return np.linalg.inv(Z.T @ Z + 1e-10 * len(Z) * np.eye(Z.shape[1]))
 
 
 def _outcome(study: Study) -> Triangular:
@@ -84,18 +88,26 @@ def _outcome(study: Study) -> Triangular:
     if named not in (["target"], ["target", "spread"], ["low", "high"]):
         raise InputError(
             "Say what to predict: set target (with spread, if it has one), or else "
-            f"both low and high. You set {listing(named) or 'none of these'}."
+            f"both low and high. You set {listing(named)}."
         )
     as_fuzzy = Triangular.from_range if study["low"] else Triangular
     return as_fuzzy(*(study.table[study[role]] for role in named))
 
 
-def _odd_mix(known: pd.DataFrame, new: pd.DataFrame) -> np.ndarray:
-    """Mark the new rows that lie twice as far from the middle as any known row.
+def _recurring(unused: pd.DataFrame, misses: np.ndarray) -> tuple:
+    """Return what best shows that sites recur, and each row's site; or None for both.
 
-    Distance is Mahalanobis's, so a row is far if it parts inputs that always moved
-    together, though each be within its range.
+    We try each unused column, and each length of cycle, as when sites are listed in
+    turn. By an analysis of variance, its groups must share their `misses` beyond doubt.
     """
-    Z = StandardScaler().fit(known).transform(pd.concat([known, new[known.columns]]))
-    squares = (Z @ inverse_gram(Z[: len(known)]) * Z).sum(axis=1)
-    return squares[len(known) :] > 2**2 * squares[: len(known)].max()
+    rows, least, found = np.arange(len(misses)), 1e-4, (None, None)
+    for name in [*unused, *range(FEWEST_SITES, LONGEST_CYCLE + 1)]:
+        sites = group_numbers(unused[name]) if name in unused else rows % name
+        sizes = np.bincount(sites)
+        if (count := len(sizes)) >= FEWEST_SITES and np.median(sizes) >= 2:
+            rest = misses - (np.bincount(sites, misses) / sizes)[sites]
+            left = (rest @ rest + 1e-300) / (misses @ misses + 1e-300)
+            chance = betainc((len(rows) - count) / 2, (count - 1) / 2, left)
+            if chance < least:
+                least, found = chance, (name, sites)
+    return found
