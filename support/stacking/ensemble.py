@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
@@ -218,6 +219,8 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
             parts.append((numbers[rest], ranks[rest], unseen, held_out))
         return Training(numbers, ranks, parts)
 
+    # Checks are a tenth of the cost of so many small fits. The final fit makes them.
+    @config_context(assume_finite=True, skip_parameter_validation=True)
     def _tune(self, name: str, training: Training) -> BaseEstimator:
         """Return the learner at the setting that is most accurate over the folds.
 

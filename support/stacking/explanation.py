@@ -131,44 +131,41 @@ def explain(
 
     others, own = np.split(codes, [len(background)])
     baseline = pd.Series(predict(others).mean(axis=0), model.levels_)
-    values = np.zeros((*rows.shape, len(baseline)))
     with seeded_shap(random_state) as shap:
-        for at, row in enumerate(own):
-            # A feature that is the same in the whole background can add nothing.
-            if len(players := np.flatnonzero((others != row).any(axis=0))):
-                values[at, players] = _phi(shap, predict, row, others, players, rounds)
-    return Explanation(values, baseline, rows)
+        values = [_phi(shap, predict, row, others, rounds) for row in own]
+    return Explanation(np.array(values), baseline, rows)
 
 
 def _phi(
-    shap: Any,
-    predict: Callable[[np.ndarray], np.ndarray],
-    row: np.ndarray,
-    others: np.ndarray,
-    players: np.ndarray,
-    rounds: int,
+    shap: Any, predict: Callable, row: np.ndarray, others: np.ndarray, rounds: int
 ) -> np.ndarray:
-    """Return one row's values, of shape (players, levels), against the `others`.
+    """Return one row's values, of shape (features, levels), against the `others`.
 
     shap would try the same subsets against every background row. Here each background
     row puts the features in seats of its own, so their sampling errors mostly cancel.
     """
-    p, count = len(players), len(others)
+    # A feature that is the same in the whole background can add nothing.
+    players = np.flatnonzero((others != row).any(axis=0))
+    p = len(players)
+    tries = max(FEWEST_SUBSETS, p * (rounds + 2))
+    count = len(others) if tries < 2**p else 1  # exact values need only one seating
     seats = np.random.random((count, p)).argsort()
 
     def val(subsets: np.ndarray) -> np.ndarray:
         known = np.zeros((len(subsets), *others.shape), dtype=bool)
         known[:, :, players] = subsets[:, seats]
-        mixtures = np.where(known, row, others).reshape(-1, len(row))
-        return predict(mixtures).reshape(len(subsets), -1)
+        chances = predict(np.where(known, row, others).reshape(-1, len(row)))
+        return chances.reshape(len(subsets), len(others) // count, -1).mean(axis=1)
 
-    tries = max(FEWEST_SUBSETS, p * (rounds + 2))
     explainer = shap.KernelExplainer(val, np.zeros((1, p)))
     # shap spells out its arrays for a log that nobody reads, so we keep them short.
     with np.printoptions(threshold=0, edgeitems=1, formatter={"all": str}):
         # Without l1_reg=False, shap gives all but ten features a value of zero.
-        by_seat = explainer.shap_values(np.ones(p), nsamples=tries, l1_reg=False)
-    return by_seat.reshape(p, count, -1)[seats, np.arange(count)[:, None]].mean(axis=0)
+        found = explainer.shap_values(np.ones(p), nsamples=tries, l1_reg=False)
+    by_seat = np.array(np.hsplit(found, count))  # (seatings, seats, levels)
+    phi = np.zeros((len(row), by_seat.shape[2]))
+    phi[players] = by_seat[np.arange(count)[:, None], seats].mean(axis=0)
+    return phi
 
 
 @contextmanager

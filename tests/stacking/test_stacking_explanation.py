@@ -91,6 +91,12 @@ def test_the_seed_alone_fixes_the_values_and_they_add_up(sites):
     assert first.importance().index[[0, -1]].tolist() == ["lead", "constant"]
 
 
+def test_a_row_that_is_its_own_background_has_no_values(sites):
+    table, labels = sites
+    values = explain(fitted(table, labels), table[:1], table[:1]).values
+    assert values.shape == (1, 3, labels.nunique()) and not values.any()
+
+
 def test_shaps_figures_take_text_and_blanks_and_keep_names_as_text():
     rows = pd.DataFrame({"$\\b{ to $9": [1, 2], "kind": ["a", None], "gap": np.nan})
     values = pd.DataFrame([[0.3, -0.1, 0.02], [0.1, 0, 0]], columns=rows.columns)

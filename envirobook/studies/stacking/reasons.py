@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from envirobook.studies.stacking.setup import WIDE, Setup
 from envirobook.studies.stacking.visits import Visits
 from support.stacking.comparison import Comparison
+from support.stacking.ensemble import RiskEnsemble
 from support.stacking.explanation import Explanation, explain, typical_rows
 
 
@@ -23,20 +24,22 @@ class Reasons:
 
 def reasons(setup: Setup, result: Comparison, listed: Visits) -> Reasons:
     """Explain rows of each level, each by the stack that it was held out from."""
-    width = setup.features.shape[1]
+    width, seed = setup.features.shape[1], setup.seed
     rounds = int(np.clip(6 * WIDE // width, 1, 6))
     wanted = setup.study.given.explained * min(1, WIDE / width)
     each = np.ceil(wanted / setup.labels.nunique())
     folds = result.fold[result.fold.isin(result.models)]
-    levels = result.actual[folds.index].sample(frac=1, random_state=setup.seed)
+    levels = result.actual[folds.index].sample(frac=1, random_state=seed)
     chosen = levels.groupby(levels).head(int(each)).index.sort_values()
+
+    def run(model: RiskEnsemble, past: pd.DataFrame, rows: pd.DataFrame) -> Explanation:
+        return explain(model, rows, typical_rows(model, past), rounds, seed)
 
     def job(fold: int, rows: pd.DataFrame) -> tuple:
         """Fold 0 stands for the stack that learnt from every row."""
         model = result.models.get(fold, listed.model)
         train = setup.features.iloc[setup.parts[fold - 1][0] if fold else slice(None)]
-        typical = typical_rows(model, train)
-        return delayed(explain)(model, rows, typical, rounds, setup.seed)
+        return delayed(run)(model, train, rows)
 
     jobs = [job(*rows) for rows in setup.features.loc[chosen].groupby(folds)]
     order = listed.ranked.index
