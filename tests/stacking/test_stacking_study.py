@@ -128,6 +128,16 @@ def test_faults_are_refused_before_any_fit(change, settings, message):
         set_up(cases().assign(**change), **settings)
 
 
+def test_only_a_simple_ways_share_of_useful_visits_has_a_ceiling():
+    setup = set_up(cases())
+    fair = (setup.features["a"] + setup.features["b"]).rank(pct=True)
+    stack, simple = answer(setup, fair), answer(setup, fair, regression=fair)
+    share, low, high = simple.caught.hit_rate
+    assert low < share < high < 1 and f"{low:.0%} to {high:.0%}" in simple.text
+    assert stack.caught.hit_rate == (share, low, 1)
+    assert f"{low:.0%} or more" in stack.text
+
+
 def test_a_lead_of_four_cases_is_not_clear():
     setup = set_up(cases(400).assign(risk=["high"] * 30 + ["low"] * 370))
     right = (setup.labels == "high") * 0.5 + 0.2

@@ -47,11 +47,15 @@ class Catch:
 
     @property
     def hit_rate(self) -> tuple[float, float, float]:
-        """The share of the list that was riskiest, and its exact 95% interval."""
+        """The share of the list that was riskiest, and its exact 95% interval.
+
+        The final stack or forest learns from more rows than those that were tested, and
+        can do much better. So the test gives its share a floor, but no ceiling.
+        """
         way = self.advised or "stack"
         share, cases = self.found[way] / self.found["listed"], self.separate[way]
         ends = binomtest(round(share * cases), cases).proportion_ci(method="exact")
-        return share, ends.low, ends.high
+        return share, ends.low, ends.high if way in SIMPLE else 1.0
 
 
 def catch(setup: Setup, result: Comparison, rivals: pd.DataFrame) -> Catch:
