@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
 
 from envirobook.studies.fuzzy_rules.outlook import Outlook
 from support import style
@@ -78,10 +79,11 @@ def agreement(predictions: pd.DataFrame, titles: Mapping[str, str]) -> Axes:
         ax.set(xlabel="Actual", box_aspect=1)
         ax.set_title(fill(titles[target], 18), size=10)
         ax.locator_params(nbins=3)
-        ax.ticklabel_format(scilimits=(-3, 4), useMathText=True)
         if 0 < 100 * ends[0] < ends[1]:
             ax.loglog()
             ax.minorticks_off()
             ax.locator_params(numticks=3)
+        for axis in (ax.xaxis, ax.yaxis) if abs(pairs).max() > 1e4 else ():
+            axis.set_major_formatter(EngFormatter(sep=""))
     ax.figure.axes[0].set_ylabel("Predicted")
     return ax
