@@ -72,10 +72,10 @@ class Facts:
             "Mean miss of the fitted centre": f"{own['mae']:,.4g}",
             "Safety margin on each side": f"{margin:,.4g}",
         }
-        for name, called in [(method, "without"), (COVERING, "with")]:
+        for name, called in [(method, "fitted"), (COVERING, "advised")]:
             if trial and name in trial.bands:
                 held = f"{trial.scores.at[name, 'ranges_inside']:.0%}"
-                found[f"Test rows inside the range, {called} the margin"] = held
+                found[f"Test rows inside the {called} range"] = held
         return found
 
     @property

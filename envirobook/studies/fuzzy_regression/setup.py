@@ -86,10 +86,8 @@ class Setup:
 def _outcome(study: Study) -> Triangular:
     named = [role for role in ("target", "spread", "low", "high") if study[role]]
     if named not in (["target"], ["target", "spread"], ["low", "high"]):
-        raise InputError(
-            "Say what to predict: set target (with spread, if it has one), or else "
-            f"both low and high. You set {listing(named)}."
-        )
+        remedy = "set target (with spread, if it has one), or else both low and high"
+        raise InputError(f"Say what to predict: {remedy}. You set {listing(named)}.")
     as_fuzzy = Triangular.from_range if study["low"] else Triangular
     return as_fuzzy(*(study.table[study[role]] for role in named))
 
