@@ -56,15 +56,26 @@ def rare_corner(generator: np.random.Generator, count: int) -> pd.DataFrame:
     return sites.assign(state=np.where(tainted, "tainted", "clean"))
 
 
+def faint(generator: np.random.Generator, count: int) -> pd.DataFrame:
+    """Two wells in three are tainted on farms and in towns; elsewhere, one."""
+    land = generator.choice(["farm", "town", "wood", "moor"], count)
+    chance = np.where(np.isin(land, ["farm", "town"]), 2 / 3, 1 / 3)
+    state = np.where(generator.random(count) < chance, "tainted", "clean")
+    return readings(generator, count, 1).assign(land=land, state=state)
+
+
 def trial(
     draw: Draw,
     count: int,
     generator: np.random.Generator,
     *,
-    pattern: bool = True,
+    pattern: bool | None = True,
     race: bool = False,
 ) -> Iterator[Result]:
-    """Run the study's steps on one table. Rivals `race` where none can be better."""
+    """Run the study's steps on one table. Rivals `race` where none can be better.
+
+    `pattern` is None where there is one, but too faint to have a target.
+    """
     table, fresh = draw(generator, count), draw(generator, FRESH)
     features = list(table.columns.drop("state"))
     setup = steps.Setup(opened("rough_petri", table, features=features, target="state"))
@@ -77,7 +88,8 @@ def trial(
             yield Result("The card beats all others", "false alarm", verdict == "ahead")
     useful = tested.over_floor.verdict == "ahead"
     claim = "The card beats a blind guess"
-    yield Result(claim, "found" if pattern else "false alarm", useful)
+    kind = "aside" if pattern is None else "found" if pattern else "false alarm"
+    yield Result(claim, kind, useful)
     yield from stated_rates(tested, fresh[features], fresh["state"])
 
 
@@ -120,7 +132,12 @@ WORLDS = [
     World(
         "A rare class at random, 150 cases",
         partial(trial, partial(noise, [0.85, 0.15]), 150, pattern=False),
+        tuned=True,
     ),
     World("A rare worst level, 300 cases", partial(trial, rare_worst, 300), tuned=True),
     World("A rare class in one corner, 250 cases", partial(trial, rare_corner, 250)),
+    World(
+        "A faint pattern in kinds of land, 80 cases",
+        partial(trial, faint, 80, pattern=None),
+    ),
 ]

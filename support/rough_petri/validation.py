@@ -33,8 +33,8 @@ class Validation(NamedTuple):
 
     #: One row a fold and pruning level; ``chosen`` marks the level that training chose.
     pruning: pd.DataFrame
-    #: What `RoughPetriClassifier.explain` says of each row that was tested, with the
-    #: ``support`` that its rule had in training.
+    #: What `RoughPetriClassifier.explain` says of each row that was tested, with its
+    #: ``fold``, and the ``support`` that its rule had in training.
     held_out: pd.DataFrame
     #: The mean number of rules, and the coverage, accuracy and ATCA of all rows.
     totals: pd.Series
@@ -68,7 +68,7 @@ def validate_rules(
         rows = X.iloc[test], y.iloc[test]
         scores = each.pruning_scores(*rows, levels)
         pruning[fold] = scores.assign(chosen=scores.index == each.min_support_)
-        said = each.explain(rows[0]).set_axis(test)
+        said = each.explain(rows[0]).set_axis(test).assign(fold=fold)
         held_out.append(said.assign(support=said["rule"].map(each.rules_["support"])))
         right_by_length += each.length_scores(*rows, lengths) * len(test)
     said = pd.concat(held_out).sort_index()
@@ -124,7 +124,7 @@ def rival_predictions(
 
 
 def score_methods(
-    predictions: pd.DataFrame, y: pd.Series, folds: np.ndarray
+    predictions: pd.DataFrame, y: pd.Series, folds: np.ndarray | pd.Series
 ) -> pd.DataFrame:
     """Score each column of held-out predictions over all rows, the best first."""
     scores = predictions.apply(lambda said: pd.Series(class_scores(y, said))).T

@@ -16,11 +16,15 @@ def test_rules_found_in_noise_are_not_flattered():
     assert rates.query("kind == 'false alarm'")["rate"].max() == 0
 
 
-@pytest.mark.parametrize(("held", "expected"), [(40, 1.0), (20, 0.5)])
-def test_a_rule_keeps_its_confidence_only_if_such_rules_held_up(held, expected):
+@pytest.mark.parametrize(
+    ("held", "useful", "expected"),
+    [(40, True, 1.0), (20, True, 0.5), (24, False, 0.5 - 0.25 / 80**0.5)],
+)
+def test_a_rule_keeps_its_confidence_only_if_such_rules_held_up(held, useful, expected):
     y = pd.Series(["a"] * 40 + ["b"] * 40)
     model = RoughPetriClassifier().fit(y.to_frame("land"), y)
     said = y.where(y.index % 40 < held, y[::-1].to_numpy())
     held_out = pd.DataFrame({"predicted": said, "covered": True})
-    found = held_out_confidence(model, y, held_out.assign(support=30, confidence=1.0))
+    held_out = held_out.assign(support=30, confidence=1.0)
+    found = held_out_confidence(model, y, held_out, useful)
     assert found.tolist() == pytest.approx([expected] * 2, abs=0.01)

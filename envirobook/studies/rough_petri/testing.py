@@ -20,7 +20,7 @@ MORE_ROWS = 1 / 3
 
 
 def held_out_confidence(
-    model: RoughPetriClassifier, y: pd.Series, held_out: pd.DataFrame
+    model: RoughPetriClassifier, y: pd.Series, held_out: pd.DataFrame, useful: bool
 ) -> pd.Series:
     """Return what to expect of each rule on new rows.
 
@@ -32,9 +32,13 @@ def held_out_confidence(
 
     The folds' cards hold other rules, but they were picked in the same way. We take
     the largest k that is within a standard error of best foretelling how those did on
-    their `held_out` rows.
+    their `held_out` rows. A card that is not shown to be `useful` may be all luck, down
+    to its choice of class. So we allow three standard errors, and lower p by half of
+    its own.
     """
     shares = y.value_counts(normalize=True)
+    if not useful:
+        shares -= np.sqrt(shares * (1 - shares) / len(y)) / 2
 
     def expected(rules: pd.DataFrame, k: np.ndarray) -> np.ndarray:
         right, confidence = rules[["support", "confidence"]].to_numpy(float).T
@@ -45,7 +49,7 @@ def held_out_confidence(
     chances = expected(said, PULLS[:, None])  # a row for each k
     right = said["then"] == y[said.index]
     fit = np.log(np.where(right, chances, 1 - chances)).sum(axis=1)
-    k = PULLS[np.argmax(fit >= fit.max() - 0.5)]
+    k = PULLS[np.argmax(fit >= fit.max() - (1 if useful else 3) ** 2 / 2)]
     return pd.Series(expected(model.rules_, k), model.rules_.index)
 
 
@@ -65,11 +69,9 @@ class TestedCard:
         rows = s.X, s.y, s.folds
         self.trial = validation.validate_rules(model, *rows, None, s.groups, lengths)
         self.by_length, self.said = self.trial.totals[lengths], self.trial.held_out
-        fold = np.zeros(len(s.y), dtype=int)
-        for number, (_, test) in enumerate(s.folds, start=1):
-            fold[test] = number
-        self.y, self.fold = s.y[fold > 0].astype("str"), fold[fold > 0]
-        self.groups, self.costs = s.groups[fold > 0], self.y.map(learnt.costs)
+        tried = s.y.index.isin(self.said.index)
+        self.y, self.groups = s.y[tried].astype("str"), s.groups[tried]
+        self.fold, self.costs = self.said["fold"], self.y.map(learnt.costs)
         order, counts = s.y.cat.categories, pd.crosstab(self.y, self.said["predicted"])
         self.confusion = counts.reindex(order, columns=order, fill_value=0)
         self.right = (self.said["predicted"] == self.y).astype(int)
@@ -79,7 +81,8 @@ class TestedCard:
         self.accuracy = found._replace(low=max(found.low, 0), high=high)
         blind_guess = self.costs.groupby(self.y).sum().idxmax()
         self.over_floor = self.lead_over(self.y == blind_guess)
-        self.expected = held_out_confidence(model, s.y.astype("str"), self.said)
+        useful = self.over_floor.verdict == "ahead"
+        self.expected = held_out_confidence(model, s.y.astype("str"), self.said, useful)
         by_class = self.right.groupby(self.y).mean()
         self.hardest = str(by_class.idxmin()) if by_class.min() < 1 else None
         self.new_rows = new = learnt.new
