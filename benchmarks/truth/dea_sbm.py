@@ -132,10 +132,18 @@ def savings(
     inputs: int,
     wasteful: str = "none",
     noise: float = NOISE,
+    sizes: float = 0,
     **settings: Any,
 ) -> Results:
-    """No plant wastes anything, or "one" uses twice its needs, or "all" waste some."""
-    table = plants(draw, count, inputs, 1 if settings.get("returns") == "crs" else 0.8)
+    """No plant wastes anything, or "one" uses twice its needs, or "all" waste some.
+
+    `sizes` is the spread of the logarithm of the plants' scale.
+    """
+    power = 1 if settings.get("returns") == "crs" else 0.8
+    table = plants(draw, count, inputs, power)
+    if sizes:
+        scale = draw.lognormal(0, sizes, count)
+        table = wasting(table, scale).assign(y=table["y"] * scale**power)
     times = waste(draw, count) if wasteful == "all" else np.ones(count)
     if wasteful == "one":
         times[table["y"].argsort().iloc[count // 2]] = 2
@@ -148,6 +156,8 @@ def savings(
     if wasteful == "none":
         claimed = found.real or found.firm
         yield Result("There is waste, or a unit is named", "false alarm", bool(claimed))
+        too_sure = found.real and found.least_errors > noise
+        yield Result("Errors of the true size are ruled out", "false alarm", too_sure)
         return
     if wasteful == "one":
         yield Result("The wasteful unit is named first", "found", [*named, 1][0] == 2)
@@ -182,7 +192,14 @@ WORLDS = [
         orientation="output",
     ),
     world("A fixed input", scores, count=120, inputs=2, fixed=["x0"]),
-    world("Few plants near the best", scores, count=40, inputs=1, kind="seldom small"),
+    world(
+        "Few plants near the best",
+        scores,
+        True,
+        count=40,
+        inputs=1,
+        kind="seldom small",
+    ),
     world(
         "Scores from figures with 5% errors", scores, count=40, inputs=1, noise=NOISE
     ),
@@ -197,8 +214,24 @@ WORLDS = [
     world("No growth, with gaps", progress, count=12, years=3, growth=0, missing=0.1),
     world("Growth of 5% a year", progress, count=20, years=3, growth=0.05),
     world("No waste, only errors", savings, True, count=20, inputs=2),
-    world("No waste, in one input", savings, count=15, inputs=1, returns="crs"),
-    world("No waste, and 10% errors", savings, count=15, inputs=2, noise=0.1),
+    world("No waste, in one input", savings, True, count=15, inputs=1, returns="crs"),
+    world("No waste, and 10% errors", savings, True, count=15, inputs=2, noise=0.1),
     world("One wasteful plant", savings, count=20, inputs=2, wasteful="one"),
-    world("Waste everywhere", savings, count=30, inputs=2, wasteful="all"),
+    world("Waste everywhere", savings, True, count=30, inputs=2, wasteful="all"),
+    world(
+        "Waste in plants of very unequal size",
+        savings,
+        count=40,
+        inputs=1,
+        wasteful="all",
+        sizes=1,
+    ),
+    world(
+        "No waste, unequal sizes and 20% errors",
+        savings,
+        count=20,
+        inputs=3,
+        noise=0.2,
+        sizes=1,
+    ),
 ]

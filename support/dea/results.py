@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from support.dea._solver.envelopment import Solution
 from support.dea.scorer import Scorer, frontiers
 from support.errors import InputError, listing
 
@@ -82,7 +81,6 @@ def efficiency(
         members = np.r_[rows, rows + len(points)]  # with their idle twins
         scores[rows], found = part.scores, members[part.peers] if own else part.peers
         links.append((rows[part.points], found, part.weights))
-    solution = Solution(scores, *map(np.concatenate, zip(*links, strict=True)))
 
     starts = points if scorer.model == "sbm" else scorer.step(points, scores)
     # A gap this small is rounding, and would read as a slack.
@@ -95,22 +93,23 @@ def efficiency(
         scores=pd.Series(scorer.reported(scores), index, name="efficiency"),
         slacks=pd.DataFrame(slacks, index, scorer.variables.names),
         targets=pd.DataFrame(np.abs(targets), index, scorer.variables.names),
-        peers=_peers(scorer, solution, index, labels),
+        peers=_peers(scorer, links, index, labels),
         beyond=pd.Series(scores > 1, index, name="beyond"),
         notes=_notes(scorer, smallest, names[np.isinf(scores)]),
     )
 
 
 def _peers(
-    scorer: Scorer, solution: Solution, index: pd.Index, labels: pd.Index
+    scorer: Scorer, links: list, index: pd.Index, labels: pd.Index
 ) -> pd.DataFrame:
     """List each row's peers by their `labels`, the weightiest first."""
-    order = np.lexsort((-solution.weights, solution.points))
-    idle, units = np.divmod(solution.peers[order], len(labels))
-    peers = {"peer": labels[units].to_flat_index(), "weight": solution.weights[order]}
+    rows, found, weights = map(np.concatenate, zip(*links, strict=True))
+    order = np.lexsort((-weights, rows))
+    idle, units = np.divmod(found[order], len(labels))
+    peers = {"peer": labels[units].to_flat_index(), "weight": weights[order]}
     if scorer.weak and scorer.inside.convex:
         peers["idle"] = idle == 1
-    return pd.DataFrame(peers, index[solution.points[order]])
+    return pd.DataFrame(peers, index[rows[order]])
 
 
 def _notes(scorer: Scorer, smallest: int, infinite: pd.Index | pd.Series) -> list[str]:

@@ -74,7 +74,7 @@ def test_amounts_in_any_unit_pass(table):
 )
 def test_simulated_worlds(name, samples):
     world = next(world for world in truth.WORLDS if name in world.name)
-    rates = measure(world, samples).set_index("kind")["rate"]
+    rates = measure(world, samples).groupby("kind")["rate"].max()
     assert rates.get("false alarm", 0) < 0.2 and rates.get("found", 1) == 1
     assert rates.get("coverage", 1) > 0.85
 
@@ -98,6 +98,43 @@ def test_a_sample_of_units_gives_about_the_range_of_all(monkeypatch):
     part = steps.Noise(scored, gains)
     assert len(part.tried) < 35 and part.real and part.firm[0] == whole.firm[0]
     assert (part.savings - whole.savings).abs().max(axis=None) < 0.03
+
+
+def test_the_range_of_a_saving_holds_it_and_does_not_cross_zero():
+    draw = np.random.default_rng(0)
+    exact = truth.plants(draw, 20, 1, power=1)
+    given = truth.with_errors(draw, exact, 0.05)
+    scored = steps.Scored(truth.set_up(given, returns="crs"))
+    gains = steps.Gains(scored)
+    found, share = steps.Noise(scored, gains), gains.together.at["y", "share"]
+    low, high = found.savings.loc["y", ["low", "high"]]
+    assert 0 <= low < share < high and found.savings.at["x0", "high"] <= 0
+    assert not found.real and found.least_errors < 0.05
+
+
+def test_large_errors_are_not_ruled_out():
+    draw = np.random.default_rng(0)
+    given = truth.with_errors(draw, truth.plants(draw, 20, 1, power=1), 0.2)
+    scored = steps.Scored(truth.set_up(given, returns="crs"))
+    found = steps.Noise(scored, steps.Gains(scored))
+    assert found.real and 0.07 < found.least_errors < 0.2
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [
+        ("CO2 (t per head)", "average"),
+        ("co2_per_capita", "average"),
+        ("CO2 (g/km)", "average"),
+        ("CO2 (t/yr)", "total"),
+        ("Copper (t per year)", "total"),
+    ],
+)
+def test_a_rate_is_averaged_and_not_summed(label, kind):
+    gains = steps.Gains(steps.Scored(set_up(PLANTS, labels={"CO2": label})))
+    now, change, share = gains.together.loc["CO2", ["now", "change", "share"]]
+    assert gains.kinds["CO2"] == kind and share == pytest.approx(change / now)
+    assert now == pytest.approx(PLANTS["CO2"].agg("sum" if kind == "total" else "mean"))
 
 
 def test_differences_within_the_errors_name_nobody(run_study):

@@ -168,7 +168,7 @@ def test_intervals_are_shown_where_units_are_enough(run, world):
     done = run(data=table, model="radial", **roles, **settings)
     drawn = dea.bootstrap(table, ["labour", "energy"], ["gdp"], **settings)
     assert_allclose(pd.read_csv(done.out / "intervals.csv")[drawn.columns], drawn)
-    assert "If the figures are exact, we are 95% sure" in done.answer
+    assert "near the best possible, we are 95% sure" in done.answer
     assert done.gains.together.at["gdp", "share"] > 0.1
 
 

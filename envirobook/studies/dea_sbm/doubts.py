@@ -28,9 +28,9 @@ class BothReturns:
         self.efficient, moves = (merit == 1).sum(), merit["vrs"] - merit["crs"]
         self.most_moved = moves.idxmax() if moves.max() > 0.005 else None
         self.still_behind = merit.index[in_last_quarter(merit[other])]
-        total = gains.together.loc[gains.column]
-        self.share = changes(setup, again)[0][gains.column].sum() / total["now"]
-        self.differs = abs(self.share - total["share"]) > MUCH
+        shares = changes(setup, again)[0].sum() / gains.now.sum()
+        self.share = shares[gains.column]
+        self.differs = abs(self.share - gains.together.at[gains.column, "share"]) > MUCH
 
 
 class RatioCheck:

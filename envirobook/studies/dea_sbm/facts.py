@@ -48,8 +48,8 @@ class Facts:
             f"Typical {self._measure}": f"{self.by_row.median():.2f}",
         }
         for column, share in self.gains.together["share"].head(8).items():
-            name = self.scored.setup.labels[column].name
-            found[f"Change in total {name}, if all matched the best"] = f"{share:+z.0%}"
+            name = f"{self.gains.kinds[column]} {self.scored.setup.labels[column].name}"
+            found[f"Change in {name}, if all matched the best"] = f"{share:+z.0%}"
         if (change := self.change) and len(change.rates):
             found[f"Productivity change a {change.per}"] = f"{change.rate:+z.1%}"
         if self.groups:

@@ -1,5 +1,7 @@
 """What the units behind the frontier could gain, and whom they could copy."""
 
+import re
+
 import pandas as pd
 
 from envirobook.studies.dea_sbm.scored import Scored
@@ -9,6 +11,8 @@ from support.dea import Efficiency
 MOST_LISTED = 8
 # A target outside these multiples of today's amount speaks of the data, not of waste.
 LEAST_TARGET, MOST_TARGET = 0.01, 10
+# A label that speaks of a rate. An amount a year is still a total.
+RATE = r"%|(/|(\b|_)per(\b|_))(?! ?(y|a\b|annum|month|day))|a.head|capita\b"
 
 
 def changes(setup: Setup, result: Efficiency) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -31,7 +35,8 @@ class Gains:
 
     `amounts` has a row for each unit, and `shares` the same as shares of what it has
     `now`. `together` gives each column's total `now`, its `change`, their ratio
-    `share`, and the unit that gives `most` of it. The answer leads with one `column`.
+    `share`, and the unit that gives `most` of it. Rates do not add up, so they are
+    averaged: `kinds` says which is which. The answer leads with one `column`.
     `teachers` holds the peers of the units that the report may name, the weightiest
     first. Units with `absurd` targets get no advice, and if they are many, all advice
     is `withheld`.
@@ -43,7 +48,10 @@ class Gains:
         amounts, self.absurd = changes(setup, scored.result)
         self.withheld = len(self.absurd) > len(now) / 4
         self.amounts, self.shares = amounts, (amounts / now).where(amounts != 0, 0)
+        rates = [c for c in now if re.search(RATE, str(setup.labels[c]).casefold())]
+        self.kinds = {name: "average" if name in rates else "total" for name in now}
         self.together = pd.DataFrame({"now": now.sum(), "change": amounts.sum()})
+        self.together.loc[rates] /= len(now)
         self.together["share"] = amounts.sum() / now.sum()
         self.together["most"] = amounts.abs().idxmax()
         first = (self.together["share"].abs() >= 0.005).idxmax()
@@ -51,14 +59,10 @@ class Gains:
         self.furthest = list(scored.behind.drop(self.absurd.index)[:MOST_LISTED])
         self.focus = setup.focus or [*self.furthest, scored.league.index[0]][0]
 
-        self.teachers = {}
+        # A large peer counts for more than its weight alone would say.
+        made, links = setup.table[setup.outputs], scored.result.peers
+        sizes = (made / made.mean()).sum(axis=1)[links["peer"]].to_numpy()
+        peers = scored.peers["peer"].iloc[(-sizes * links["weight"]).argsort()]
         rows = setup.of_latest(setup.table.index.to_series())
-        for name in [*self.furthest, self.focus]:
-            own = scored.peers.index == rows[name]
-            links = scored.result.peers[own]
-            # A large peer counts for more than its weight alone would say.
-            sizes = setup.table.loc[links["peer"], setup.outputs]
-            parts = sizes.mul(links["weight"].to_numpy(), axis=0)
-            shares = (parts / parts.sum()).sum(axis=1).to_numpy()
-            turns = (-shares).argsort(kind="stable")
-            self.teachers[name] = list(scored.peers["peer"][own].iloc[turns].unique())
+        named = rows[[*self.furthest, self.focus]].items()
+        self.teachers = {n: list(peers[peers.index == at].unique()) for n, at in named}

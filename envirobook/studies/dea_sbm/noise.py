@@ -12,7 +12,9 @@ from envirobook.studies.dea_sbm.scored import Scored
 NOISE = 0.05
 DRAWS = 19  # one more draw falls between the least and the most of these 9 times in 10
 IDEAL_DRAWS = 9
-MARGIN = 1.2  # over the most waste that noise gave, since those draws are few
+MARGIN = 1.2  # over the waste that noise gives at worst, since those draws are few
+GROWTH = 1.25  # by simulation, false waste grows as the errors to this power
+MOST_NOISE = 0.25  # that rule was not tried on larger errors
 PERSISTS = 0.8 * DRAWS  # the draws in which a name must come up
 MOST_UNITS = 100  # of more, a sample is scored again, though still against them all
 
@@ -32,11 +34,12 @@ class Draw(NamedTuple):
 class Noise:
     """The latest period, scored again and again with random errors in its figures.
 
-    `savings` gives the `low` and `high` of each column's change under noise, as shares
-    of its total, and what noise `alone` gives where no unit wastes anything.
-    Waste is `real` if the scores are lower than noise alone makes them. `steady` names
-    the units that stay far behind, and `firm` those of them that noise alone cannot
-    explain. `teachers` holds the peers that stay too.
+    `savings` gives the `low` and `high` of each column's change, as shares of its
+    total, and what noise `alone` gives where no unit wastes anything.
+    Waste is `real` if the scores are lower than noise alone makes them, and errors
+    would have to pass `least_errors` to explain it. `steady` names the units that stay
+    far behind, and `firm` those of them that noise alone cannot explain. `teachers`
+    holds the peers that stay too.
     `largest` says whether one unit keeps the largest change in the leading column.
     """
 
@@ -53,15 +56,23 @@ class Noise:
 
         # A sample's saving is not quite the table's, so we carry over how far it moves.
         moves = pd.DataFrame(draw.shares - exact.shares for draw in [exact, *noisy])
-        share = gains.together["share"]
-        self.savings = (share + moves.min()).clip(lower=-1).to_frame("low")
-        self.savings["high"] = share + moves.max()
-        self.savings["alone"] = pd.DataFrame(draw.shares for draw in alone).median()
-        waste, by_noise = 1 - exact.scores, np.array([1 - x.scores for x in alone])
-        picks = self.tried["picks"].to_numpy()
-        self.real = picks @ waste > MARGIN * (by_noise @ picks).max()
+        # Errors swell a saving, and may have swollen today's by as much already.
+        ends = gains.together["share"] + pd.concat([moves, moves - moves.median()])
+        # Good outputs can only rise, and the rest fall by at most all that they are.
+        rises = ends.columns.isin(setup.outputs)
+        ends = ends.clip(np.where(rises, 0, -1), np.where(rises, np.inf, 0), axis=1)
+        faked = pd.DataFrame(draw.shares for draw in alone).median()
+        self.savings = pd.DataFrame(dict(low=ends.min(), high=ends.max(), alone=faked))
+
+        waste, by_noise = -np.log(exact.scores), -np.log([x.scores for x in alone])
+        picks = self.tried["picks"].mask(waste.index.isin(gains.absurd.index), 0)
+        totals = by_noise @ picks
+        at_worst = MARGIN * (totals.mean() + 1.5 * totals.std(ddof=1))
+        times = max(picks @ waste, 0) / max(at_worst, NOISE)
+        self.real = times > 1
+        self.least_errors = min(NOISE * times ** (1 / GROWTH), MOST_NOISE)
         # A unit can stand out alone, but not against a sample: the worst of many would.
-        enough = MARGIN * by_noise.max() if len(setup.latest) <= MOST_UNITS else 1
+        enough = MARGIN * by_noise.max() if len(setup.latest) <= MOST_UNITS else np.inf
         beyond_noise = (self.real | (waste > enough)) & (not gains.withheld)
         stays = sum(in_last_quarter(draw.scores) for draw in noisy) >= PERSISTS
         self.steady = [unit for unit in gains.furthest if stays[unit]]
