@@ -41,14 +41,14 @@ class Facts:
 
     @property
     def outcomes(self) -> dict[str, str]:
-        league, behind = self.scored.league, self.scored.behind
+        setup, behind = self.scored.setup, self.scored.behind
         found = {
             "Furthest behind": str([*behind, "none"][0]),
-            "How many are unbeaten": f"{len(league) - len(behind):,}",
-            f"Typical {self._measure}": f"{self.by_row.median():.2f}",
+            "How many are unbeaten": f"{len(setup.latest) - len(behind):,}",
+            f"Typical {setup.measure}": f"{self.by_row.median():.2f}",
         }
         for column, share in self.gains.together["share"].head(8).items():
-            name = f"{self.gains.kinds[column]} {self.scored.setup.labels[column].name}"
+            name = f"{self.gains.kinds[column]} {setup.labels[column].name}"
             found[f"Change in {name}, if all matched the best"] = f"{share:+z.0%}"
         if (change := self.change) and len(change.rates):
             found[f"Productivity change a {change.per}"] = f"{change.rate:+z.1%}"
@@ -61,14 +61,9 @@ class Facts:
 
     @property
     def by_row(self) -> pd.Series:
-        when = self.scored.setup.when
-        label = f"Each one's {self._measure}" + ("" if when is None else f" in {when}")
+        measure, when = self.scored.setup.measure, self.scored.setup.when
+        label = f"Each one's {measure}" + ("" if when is None else f" in {when}")
         return self.scored.league["score"].rename(label)
-
-    @property
-    def _measure(self) -> str:
-        directional = self.scored.setup.model == "directional"
-        return "shortfall (0 is best)" if directional else "efficiency (1 is best)"
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return the result tables, each row under the user's own unit and period."""

@@ -14,6 +14,7 @@ from support.errors import InputError, one_of
 from support.timeline import timeline
 
 MOST_SECONDS = 1800  # for the draws that a user asks for
+SHORTFALL, EFFICIENCY = "shortfall (0 is best)", "efficiency (1 is best)"
 
 
 class Setup:
@@ -37,6 +38,7 @@ class Setup:
         self.labels = labels(study)
 
         self.model = one_of("model", given.model, MODELS)
+        self.measure = SHORTFALL if self.model == "directional" else EFFICIENCY
         self.returns = one_of("returns", given.returns, ["vrs", "crs"])
         self.orientation = one_of("orientation", given.orientation, ["input", "output"])
         self.scorer = Scorer(self.variables, self.model, self.returns, self.orientation)
