@@ -220,9 +220,9 @@ page.say(words.folds(hidden))
 # unless another clearly beat it in the last. Only the chosen model takes part: another
 # might do better on strangers.
 #
-# Periods differ, so we test on up to five. The model has only the last two, since it was
+# Periods differ, so we test on up to eight. The model has only the last two, since it was
 # tuned on the rest. Over all of them, a way is a clear winner only if it misses by under half
-# as much as the other, and worth using only if it misses by under two thirds as much as
+# as much as the other, and worth using only if it misses by under four fifths as much as
 # guessing the average. Either lead must also be clear across the units. To score your own new
 # figures, give their file as `new_data`.
 
@@ -273,7 +273,8 @@ study.save(given.output_dir, **facts.tables())
 #
 # The units of one period share its luck, and a few periods cannot show how bad the next may
 # be. So we state no average miss for the future. The *give or take* is what held 19 misses in
-# 20 in the worst period tested, and we expect it to hold only nine in ten.
+# 20 in the worst period tested, or in the second worst of five or more. We expect it to hold
+# only nine in ten.
 #
 # None of this is a forecast: both the model and the direct comparison need a unit's new
 # inputs and outputs. What they cannot know is where the other units will put the frontier.

@@ -38,8 +38,9 @@ class Farming:
 
     Farms differ for good by `lasting`, and from year to year by `noise`. The `weather`
     changes all of a year's harvests alike, and so changes no score. In one year in
-    five, one farm's harvest makes a `leap`. `best` names the right ways for a new and
-    for a known farm, where one is far ahead.
+    five, one farm's harvest makes a `leap`. Each year every farm's traits `drift` for
+    good. With `slips`, the noise has heavy tails. `best` names the right ways for a new
+    and for a known farm, where one is far ahead.
     """
 
     years: int
@@ -47,6 +48,8 @@ class Farming:
     noise: float
     weather: float = 0
     leap: float = 0
+    drift: float = 0
+    slips: bool = False
     same_size: bool = False
     best: dict[str, str] = field(default_factory=dict)
 
@@ -54,7 +57,9 @@ class Farming:
         self, rng: np.random.Generator, farms: np.ndarray, weather: np.ndarray
     ) -> pd.DataFrame:
         """Draw a year for each weather, for farms shaped (years, farms, 3)."""
-        drawn = farms + rng.normal(0, self.noise, (len(weather), FARMS, 3))
+        shape = len(weather), FARMS, 3
+        noise = rng.standard_t(3, shape) if self.slips else rng.normal(size=shape)
+        drawn = farms + self.noise * noise
         size, land, water = drawn.transpose(2, 0, 1)
         size *= not self.same_size
         wheat = size + self.weather * weather[:, None]
@@ -78,7 +83,9 @@ class Farming:
         # Each farm's size, and its use of land and of water for that size.
         farms = rng.normal(0, self.lasting, (FARMS, 3))
         weather = rng.normal(size=self.years)
-        table = self.figures(rng, farms, weather)
+        moves = rng.spawn(1)[0].normal(0, self.drift, (self.years + COPIES, FARMS, 3))
+        history = farms + moves[: self.years].cumsum(axis=0)
+        table, farms = self.figures(rng, history, weather), history[-1]
         setup = steps.Setup(opened("dea_ml", table, **ROLES, **SETTINGS))
         with parallel_config("sequential"):
             result = compare(setup.panel, setup.grid, setup.folds, setup.models)
@@ -91,7 +98,7 @@ class Farming:
             yield Result("Says that it beats guessing", "found", new.beats_guessing)
             named = new.clear_winner and new.way == self.best["new"]
             yield Result("Names the winner", "found", named)
-        later = self.both_kinds(rng, farms, rng.normal(size=COPIES))
+        later = self.both_kinds(rng, farms + moves[-COPIES:], rng.normal(size=COPIES))
         yield from next_year(result, new, known, later)
         again = self.figures(rng, farms, weather[-1].repeat(COPIES))
         yield from last_year(result, again)
@@ -167,6 +174,7 @@ WORLDS = [
     World(
         "Farms with no lasting traits, three years",
         Farming(3, 0, 0.3, weather=0.05).trial,
+        tuned=True,
     ),
     World(
         "Steady farms, four years",
@@ -176,9 +184,19 @@ WORLDS = [
     World(
         "One farm leaps now and then, four years",
         Farming(4, 0.3, 0.03, leap=0.7).trial,
+        tuned=True,
     ),
     World(
         "Farms of one size in wild weather, four years",
         Farming(4, 0.3, 0.02, weather=0.5, same_size=True, best={"new": MODEL}).trial,
+        tuned=True,
+    ),
+    World(
+        "Farms that drift apart, eight years",
+        Farming(8, 0.3, 0.01, weather=0.02, drift=0.05).trial,
+    ),
+    World(
+        "Figures with rare large slips, six years",
+        Farming(6, 0.3, 0.005, slips=True, best={"new": EXACT}).trial,
     ),
 ]

@@ -39,10 +39,6 @@ class Variables:
             raise InputError(f"fixed names {listing(strays)}: add that to inputs too.")
         self.signs = np.array([-1.0 if n in self.outputs else 1.0 for n in names])
 
-    @classmethod
-    def of(cls, *roles: Columns | None) -> "Variables":
-        return cls(*roles)
-
 
 def as_points(
     table: pd.DataFrame,

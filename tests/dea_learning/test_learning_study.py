@@ -121,6 +121,9 @@ def test_the_bound_comes_from_the_worst_period_in_which_a_way_was_tested():
     # The misses run evenly from 0.9 to 1.1 times their mean.
     assert table["bound"].tolist() == pytest.approx([0.2 * 1.09, 0.3 * 1.09])
     assert table["periods"].tolist() == [3, 2]
+    for count, worst in [(4, 0.4), (5, 0.4), (8, 0.7)]:
+        periods = [misses(101, exact=0.1 * n) for n in range(1, count + 1)]
+        assert ways(*periods).table.at[EXACT, "bound"] == pytest.approx(worst * 1.09)
 
 
 def test_in_simulated_harvests_the_advice_is_right_and_the_bounds_hold():

@@ -15,8 +15,8 @@ from support.evaluation.gaps import gap
 
 MODEL, MEAN, WITHHELD = "Chosen model", "Average score", "Withheld"
 MOST_NEWCOMERS = 400  # each one can cost a frontier of its own
-MOST_PERIODS = 5
-WINNING_SHARE, USEFUL_SHARE = 1 / 2, 2 / 3  # of the rival's miss, and of guessing's
+MOST_PERIODS = 8
+WINNING_SHARE, USEFUL_SHARE = 1 / 2, 4 / 5  # of the rival's miss, and of guessing's
 
 
 @dataclass(frozen=True)
@@ -74,17 +74,18 @@ class Ways:
         """Each way's record, and a `bound` on nine in ten of its future misses.
 
         The units of a period share its luck, and the next may be worse than any so far.
-        So the bound is what held 19 misses in 20 in the worst period.
+        So the bound is what held 19 misses in 20 in the worst period, or in the second
+        worst of five or more.
         """
-        worst = [x.quantile(0.95, interpolation="higher") for x in self.periods]
+        highs = [x.quantile(0.95, interpolation="higher") for x in self.periods]
         columns = {
             "validation_mae": self.periods[-2].mean(),
             "mae": self.test.mean(),
             "nine_in_ten": self.test.quantile(0.9, interpolation="higher"),
             "units": len(self.test),
             "recommended": self.test.columns == self.way,
-            "periods": pd.DataFrame(worst).count(),
-            "bound": pd.DataFrame(worst).max(),
+            "periods": pd.DataFrame(highs).count(),
+            "bound": pd.DataFrame(highs).quantile(0.75, interpolation="higher"),
         }
         return pd.DataFrame(columns, self.test.columns).rename_axis("way")
 

@@ -64,7 +64,7 @@ def ratio_features(
        wheat / land  (1 / runoff) / land
     0           4.0                  0.1
     """
-    roles = Variables.of(inputs, outputs, bad_outputs)
+    roles = Variables(inputs, outputs, bad_outputs)
     amounts = table[roles.names].astype(float)
     tops = [(name, amounts[name]) for name in roles.outputs]
     tops += [(f"(1 / {name})", 1 / amounts[name]) for name in roles.bad_outputs]

@@ -64,7 +64,7 @@ class Panel:
         unit: str,
         period: str,
     ) -> None:
-        self.variables = Variables.of(inputs, outputs, bad_outputs)
+        self.variables = Variables(inputs, outputs, bad_outputs)
         self.roles = {role: getattr(self.variables, role) for role in ROLES}
         self.returns, self.unit, self.period = returns, unit, period
         as_points(table, self.variables, False, unit, period)
