@@ -22,6 +22,8 @@ from support.scoring import Interval, mean_interval, regression_scores
 
 Key = tuple[str, str]  # a model and a design
 BASELINE = "baseline"  # the baselines' entry in place of a design
+# Our own grids need no checking again for each of thousands of trees.
+UNCHECKED = {"skip_parameter_validation": True, "assume_finite": True}
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,7 @@ class Comparison:
         """Return each model's test MAE minus a baseline's, with a 95% interval."""
         sizes = self.errors.abs()
         extra = sizes[list(self.regressors)].sub(sizes[baseline, BASELINE], axis=0)
-        intervals = [self._interval(column) for _, column in extra.items()]
-        return pd.DataFrame(intervals, extra.columns)
+        return pd.DataFrame([self._interval(extra[x]) for x in extra], extra.columns)
 
     def design_gap(self, design: str, other: str) -> Interval:
         """Return one design's test MAE minus another's, averaged over the models."""
@@ -173,8 +174,7 @@ def _run(panel: Panel, regressor: TunedRegressor, design: str, folds: str) -> di
     """Tune one model under one design, and predict the last two periods."""
     validation, test = panel.periods[-2:]
     start = process_time()
-    # Our own grids need no checking again for each of thousands of trees.
-    with config_context(skip_parameter_validation=True, assume_finite=True):
+    with config_context(**UNCHECKED):
         tuned = panel.fit(regressor, design, panel.before(validation), folds)
         final = panel.fit(tuned.settled(), design, panel.before(test))
     fitted = process_time()
@@ -205,7 +205,8 @@ def held_out(result: Comparison, key: Key, folds: list[Fold]) -> np.ndarray:
 
     def errors(seen: np.ndarray, held: np.ndarray) -> pd.Series:
         marked = np.isin(np.arange(len(panel.table)), seen)
-        fitted = panel.fit(clone(regressor), design, marked)
+        with config_context(**UNCHECKED):
+            fitted = panel.fit(clone(regressor), design, marked)
         predicted = panel.predict(fitted, design, panel.table.iloc[held])
         return predicted - panel.scores.iloc[held]
 
