@@ -1,6 +1,6 @@
 """The book's plot style: Okabe and Ito's colour-blind-safe palette, at phone size."""
 
-from typing import Any
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
@@ -13,41 +13,12 @@ MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
 LINES = ["-", "--", "-.", ":"]
 WIDTH = 6.2  # inches: 11-point text stays legible when a phone shrinks the figure
 
-SETTINGS: dict[Any, Any] = {
-    "figure.figsize": (WIDTH, 3.8),
-    "figure.constrained_layout.use": True,
-    "font.family": "sans-serif",
-    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
-    "font.size": 11,
-    "axes.prop_cycle": cycler(color=COLOURS),
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": GREY,
-    "axes.axisbelow": True,
-    "axes.titlesize": 11,
-    "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
-    "axes.formatter.useoffset": False,
-    "grid.color": "#E3E6E8",
-    "image.cmap": "viridis",
-    "legend.frameon": False,
-    "legend.fontsize": 10,
-    "lines.linewidth": 2,
-    "xtick.labelsize": 10,
-    "ytick.labelsize": 10,
-    # A name such as "$5 to $9" is text, not a formula.
-    "text.parse_math": False,
-    # The reader's own fonts then draw the text, in any script.
-    "svg.fonttype": "none",
-    "pdf.fonttype": 42,  # journals refuse matplotlib's default, Type 3
-    # Fixed element names, so that the same figure gives the same bytes.
-    "svg.hashsalt": "envirobook",
-}
-
 
 def apply() -> None:
     """Give every later figure the book's style."""
-    plt.rcParams.update(SETTINGS)
+    plt.style.use(Path(__file__).with_name("book.mplstyle"))
+    plt.rc("figure", figsize=(WIDTH, 3.8))
+    plt.rc("axes", prop_cycle=cycler(color=COLOURS), edgecolor=GREY)
 
 
 def axes(ax: Axes | None = None, height: float = 3.8) -> Axes:

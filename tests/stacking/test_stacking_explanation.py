@@ -100,7 +100,8 @@ def test_a_row_that_is_its_own_background_has_no_values(sites):
 def test_shaps_figures_take_text_and_blanks_and_keep_names_as_text():
     rows = pd.DataFrame({"$\\b{ to $9": [1, 2], "kind": ["a", None], "gap": np.nan})
     values = pd.DataFrame([[0.3, -0.1, 0.02], [0.1, 0, 0]], columns=rows.columns)
-    with plt.rc_context(style.SETTINGS), plt.ion():
+    with plt.rc_context(), plt.ion():
+        style.apply()
         for ax in beeswarm(values, rows), plots.waterfall(values.loc[0], 0.05):
             ax.figure.draw_without_rendering()  # as a formula, that name would fail
             assert set(rows) == {label.get_text() for label in ax.get_yticklabels()}
