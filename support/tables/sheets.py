@@ -1,7 +1,6 @@
 """A sheet of cells, each a piece of text, and how a text file becomes one."""
 
 import csv
-import gc
 import io
 import re
 from collections import Counter
@@ -42,20 +41,15 @@ class Sheet:
 
     def rows(self, width: int, most: int, advice: str) -> Rows:
         """Return the rows that hold anything, by number. Stop early past a limit."""
-        rows, cells, collecting = {}, 0, gc.isenabled()
-        gc.disable()  # or the collector searches a workbook's numbers again and again
-        try:
-            for number, row in enumerate(chain(self.top, self.rest), 1):
-                if any(row):
-                    rows[number] = row
-                    cells += max(width, len(row))
-                    if len(rows) > most + TOP:
-                        raise too_many(most, "rows", advice)
-                    if cells > MAX_CELLS:
-                        raise too_many(MAX_CELLS, "cells")
-        finally:
-            if collecting:
-                gc.enable()
+        rows, cells = {}, 0
+        for number, row in enumerate(chain(self.top, self.rest), 1):
+            if any(row):
+                rows[number] = row
+                cells += max(width, len(row))
+                if len(rows) > most + TOP:
+                    raise too_many(most, "rows", advice)
+                if cells > MAX_CELLS:
+                    raise too_many(MAX_CELLS, "cells")
         return rows
 
 

@@ -1,7 +1,5 @@
 """The same table, saved as different people and programs would save it."""
 
-import gc
-
 import pandas as pd
 import pytest
 import xlwt
@@ -223,4 +221,3 @@ def test_limits_refuse(workbook, monkeypatch, limit, message):
     monkeypatch.setattr(f"support.tables.{limit}", 0.001)
     with pytest.raises(InputError, match=message):
         read_table(workbook(data=[HEADER, *ROWS]))
-    assert gc.isenabled()
