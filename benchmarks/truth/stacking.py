@@ -14,6 +14,9 @@ import numpy as np
 import pandas as pd
 from joblib import parallel_config
 from scipy.special import expit
+from scipy.stats import chi2
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
 from benchmarks.truth import Result, World, opened
 from envirobook.studies import stacking as steps
@@ -58,6 +61,11 @@ def faint(generator: np.random.Generator) -> pd.DataFrame:
     return table.assign(d=kinds.astype(str))
 
 
+def middling(generator: np.random.Generator) -> pd.DataFrame:
+    table = _readings(generator)
+    return table.assign(chance=0.8 * np.exp(-(table["a"] ** 2 + table["b"] ** 2)))
+
+
 def revisited(generator: np.random.Generator) -> pd.DataFrame:
     """Sites that keep their readings and their risk, which are unrelated."""
     sites = _readings(generator).head(SITES)
@@ -92,8 +100,9 @@ def ranges(f: steps.Facts, known: pd.DataFrame, new: pd.DataFrame) -> Iterator[R
     """Hold each of the report's intervals against the truth."""
 
     def covers(claim: str, low: float, truth: float, high: float) -> Result:
-        held = np.nan if np.isnan(truth) else np.mean((low <= truth) & (truth <= high))
-        return Result(claim, "coverage", held, 0.95, np.mean(high - low))
+        if np.isnan(truth):  # the report gives no range
+            return Result(claim, "coverage", np.nan, 0.95)
+        return Result(claim, "coverage", low <= truth <= high, 0.95, high - low)
 
     chance = new["chance"].set_axis(f.setup.new.index)
     visited = f.listed.ranked.index[f.listed.ranked["visit"]]
@@ -109,6 +118,17 @@ def ranges(f: steps.Facts, known: pd.DataFrame, new: pd.DataFrame) -> Iterator[R
     held = true.between(drawn["low"], drawn["high"]).mean()
     width = (drawn["high"] - drawn["low"]).mean()
     yield Result("The bars of the calibration figure", "coverage", held, 0.95, width)
+
+
+def oracle(known: pd.DataFrame) -> Result:
+    """Test for the `faint` signs at 5%, by the likelihood ratio of the right model."""
+    means = {"x": -1.14, "y": 0, "z": 1.14}  # of the readings in each category
+    logs, risky = np.log(known[["a", "b"]]), known["risk"] == "high"
+    X = np.c_[logs, known["c"].fillna(0), known["d"].map(means)]
+    fitted = LogisticRegression(C=1e6).fit(X, risky).predict_proba(X)
+    gain = log_loss(risky, np.full(len(X), risky.mean())) - log_loss(risky, fitted)
+    found = chi2.sf(2 * len(X) * gain, len(FEATURES)) < 0.05
+    return Result("A test that knows the model finds the signs", "aside", found)
 
 
 CLAIMS = {
@@ -143,6 +163,8 @@ def trial(
     safer = bool(facts.caught.advised) and facts.safer
     yield Result("Says that the new rows look safer", "false alarm", safer)
     yield from ranges(facts, known, new)
+    if draw is faint:
+        yield oracle(known)
 
 
 LIST, SIMPLER, STACK, LAST, READINGS, BEATS = CLAIMS
@@ -152,7 +174,15 @@ WORLDS = [
     World(
         "Two columns matter only together",
         partial(trial, two_together, [STACK], [SIMPLER]),
+        tuned=True,
     ),
-    World("A rare risk with faint signs", partial(trial, faint, [LIST], [])),
-    World("Sites that keep their level", partial(trial, revisited, [LAST], [READINGS])),
+    World("A rare risk with faint signs", partial(trial, faint, [LIST], []), True),
+    World(
+        "Sites that keep their level",
+        partial(trial, revisited, [LAST], [READINGS]),
+        True,
+    ),
+    World(
+        "Middling readings are riskiest", partial(trial, middling, [STACK], [SIMPLER])
+    ),
 ]
