@@ -34,9 +34,8 @@ def fuzzy_rules(table: pd.DataFrame) -> list[float]:
     for _, years in table.set_index(["country", "year"]).groupby("country"):
         *_, before, actual = years["energy"]
         growth = years.map(np.log).diff().dropna()
-        forecasts = np.array(
-            [last_row(years), before, before * np.exp(last_row(growth))]
-        )
+        grown = before * np.exp(last_row(growth))
+        forecasts = np.array([last_row(years), before, grown])
         errors.append(100 * abs(forecasts - actual) / actual)
     return list(np.mean(errors, axis=0))
 

@@ -84,6 +84,5 @@ def compare_rows(findings: dict[str, dict[str, Any]]) -> Rows | None:
     gaps = beside.max(axis=1) - beside.min(axis=1)
     gaps = gaps[gaps > 1e-6 * beside.abs().max(axis=1)]
     widest = beside.loc[gaps.nlargest(MOST_ROWS).index]
-    return Rows(
-        measure, widest, len(beside), len(gaps), beside.corr("spearman").iloc[0]
-    )
+    agreement = beside.corr("spearman").iloc[0]
+    return Rows(measure, widest, len(beside), len(gaps), agreement)

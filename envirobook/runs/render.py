@@ -71,8 +71,5 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     return re.sub(r'columnalign="(left|right)"', style, mathml)
 
 
-MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable("table")
-    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
-)
+MARKDOWN = MarkdownIt("commonmark").enable("table")
+MARKDOWN.use(dollarmath_plugin, renderer=_mathml, double_inline=True)

@@ -34,9 +34,8 @@ def bibtex(chosen: Works) -> str:
         kind = fields.pop("type")
         if authors := fields.get("author"):
             # Braces also keep a body's name, which has no comma, from being parted.
-            fields["author"] = " and ".join(
-                x if "," in x else f"{{{x}}}" for x in authors
-            )
+            braced = [name if "," in name else f"{{{name}}}" for name in authors]
+            fields["author"] = " and ".join(braced)
         lines = "".join(f"  {name} = {{{text}}},\n" for name, text in fields.items())
         entries.append(f"@{kind}{{{key},\n{lines}}}\n")
     return "\n".join(entries).replace("&", r"\&").replace("–", "--")

@@ -42,13 +42,11 @@ def simulate_lakes(lakes: int = 1000, random_state: int = 0) -> pd.DataFrame:
     table = pd.DataFrame(np.exp(logs), columns=MEASUREMENTS)
     table = table.map(lambda value: float(f"{value:.3g}"))
     table.insert(0, "lake", [f"simulated {n}" for n in range(1, lakes + 1)])
-    table["state"] = np.take(
-        STATES, np.searchsorted(CHLOROPHYLL_CUTS, table["chlorophyll"])
-    )
+    level = np.searchsorted(CHLOROPHYLL_CUTS, table["chlorophyll"])
+    table["state"] = np.take(STATES, level)
     return table
 
 
 if __name__ == "__main__":
-    simulate_lakes().to_csv(
-        FOLDER / "simulated_lakes.csv", index=False, lineterminator="\n"
-    )
+    file = FOLDER / "simulated_lakes.csv"
+    simulate_lakes().to_csv(file, index=False, lineterminator="\n")

@@ -40,9 +40,8 @@ def world(
     ax.add_collection(land)
     for ring, shade in zip(rings, shades, strict=True):
         if len(ring) == 1 and np.isfinite(shade):  # too small to have an outline
-            ax.plot(
-                *ring[0], "o", ms=4, color=land.to_rgba(shade), mec="white", mew=0.3
-            )
+            colour = land.to_rgba(shade)
+            ax.plot(*ring[0], "o", ms=4, color=colour, mec="white", mew=0.3)
     if label:
         ax.figure.colorbar(land, ax=ax, label=label, location="bottom", shrink=0.6)
     return _framed(ax, (-2.1, 2.55), (-1.08, 1.32))
@@ -58,9 +57,8 @@ def united_states(
     ax, centre = style.axes(ax, height=4.4), -90
     places = project(longitude, latitude, centre)
     if not ax.collections:
-        rings = [
-            project(p[:, 0], p[:, 1], centre) for p in _outlines("state")["points"]
-        ]
+        borders = _outlines("state")["points"]
+        rings = [project(border[:, 0], border[:, 1], centre) for border in borders]
         states = PolyCollection(rings, facecolor=LAND, edgecolor="white", lw=0.8)
         ax.add_collection(states, autolim=False)
     look: dict[str, Any] = {"s": 10, "lw": 0} | dots
@@ -77,9 +75,8 @@ def project(longitude: ArrayLike, latitude: ArrayLike, centre: float = 0) -> np.
     )
     # Each parallel narrows as much as the parallels spread, which keeps areas true.
     width = 2 / np.sqrt(3) * np.cos(angle) / height.deriv()(angle)
-    return np.column_stack(
-        [np.radians(np.subtract(longitude, centre)) * width, height(angle)]
-    )
+    east = np.radians(np.subtract(longitude, centre)) * width
+    return np.column_stack([east, height(angle)])
 
 
 @cache

@@ -122,9 +122,8 @@ class Converter:
         if kind == "any" and sum(map(is_date, sample)) > len(sample) / 2:
             return "period"
         # A few whole numbers beside "5+", or beside a class in words, are grades.
-        graded = (
-            kind == "class" and words == rest != [] or any(map(AND_UP.fullmatch, rest))
-        )
+        open_ended = any(map(AND_UP.fullmatch, rest))
+        graded = open_ended or kind == "class" and words == rest != []
         if graded and count <= GRADES and not decimals:
             return text
         # Cells like ">2400" or "12 kg" are measurements, and must not pass as words.

@@ -265,9 +265,8 @@ class Gatherer:
             left = self.header[: min(self.periods)] if self.reading.long else self.plain
             kinds = {x: self.wanted.get(x, ANY).kind for x in plain}
             key = [x for x in plain if kinds[x] in ("label", "period")]
-            labels = plain[
-                [x for x in plain if x in key or name_key(x) in map(name_key, left)]
-            ]
+            spare = set(map(name_key, left))
+            labels = plain[[x for x in plain if x in key or name_key(x) in spare]]
             labels = labels.map(label_key, reading=self.reading)
             named = "label" in kinds.values()
             units = wide.pair_rows(labels, variables, key * named, self.account)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
 from support.errors import InputError, listing
@@ -66,12 +67,8 @@ def text_sheet(name: str, content: bytes, reading: Reading) -> Sheet:
     import chardet
 
     given = reading.encoding
-    encoding = (
-        given
-        or chardet.detect(
-            content, max_bytes=len(content) + 1, include_encodings=UNICODE + WINDOWS
-        )["encoding"]
-    )
+    detect = partial(chardet.detect, include_encodings=UNICODE + WINDOWS)
+    encoding = given or detect(content, max_bytes=len(content) + 1)["encoding"]
     try:
         text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:

@@ -47,9 +47,8 @@ def find_totals(
     # Totals of subtotals show once the subtotals are set aside.
     while True:
         aside = named | adds_up
-        adds_up |= np.any(
-            [beyond_chance(numbers, aside, x, has_names) for x in groups], axis=0
-        )
+        for group in groups:
+            adds_up |= beyond_chance(numbers, aside, group, has_names)
         if not (adds_up & ~aside).any():
             return named, adds_up
 
