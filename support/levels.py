@@ -110,6 +110,8 @@ def risk_levels(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.stacking import risk_levels
     >>> risk_levels(pd.Series([0.0, 2.4, 2.5, 7.0, 10.0])).tolist()
     ['low', 'low', 'medium', 'higher', 'high']
     """

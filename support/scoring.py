@@ -22,6 +22,7 @@ def regression_scores(actual: ArrayLike, predicted: ArrayLike) -> dict[str, floa
     A score that the data leaves undefined is NaN: R² and R for a constant series,
     and MAPE when an actual value is zero.
 
+    >>> from support.scoring import regression_scores
     >>> regression_scores([1, 2, 4], [2, 2, 2])["mape"]
     50.0
     """
@@ -47,6 +48,7 @@ def class_scores(actual: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
     The means run over the classes that occur or are predicted; a class that is never
     predicted has a precision of zero.
 
+    >>> from support.scoring import class_scores
     >>> class_scores(["low", "low", "high"], ["low", "low", "low"])["recall"]
     0.5
     """
@@ -75,6 +77,7 @@ def mean_interval(
     Rows that share a value in `groups`, such as one country's years, are not
     independent, so they are drawn together. One group gives no interval.
 
+    >>> from support.scoring import mean_interval
     >>> mean_interval([0.5, 0.5, 0.5])
     Interval(mean=0.5, low=0.5, high=0.5)
     """

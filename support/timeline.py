@@ -56,6 +56,8 @@ def timeline(periods: pd.Series) -> Timeline:
     "minute" or "second", or "period" where there is no calendar. An ordered
     Categorical keeps its order. Where the order cannot be known, raise InputError.
 
+    >>> import pandas as pd
+    >>> from support.timeline import timeline
     >>> times, unit = timeline(pd.Series(["Feb-24", "Nov-23", "Dec-23"]))
     >>> times.to_dict(), unit
     ({'Nov-23': 0.0, 'Dec-23': 1.0, 'Feb-24': 3.0}, 'month')

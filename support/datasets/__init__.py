@@ -23,6 +23,7 @@ def path(name: str) -> Path:
 def load(name: str) -> pd.DataFrame:
     """Return a bundled table. The papers' printed tables are under ``papers/``.
 
+    >>> from support.datasets import load
     >>> load("household_electricity").shape
     (21, 6)
     """

@@ -41,6 +41,8 @@ def metafrontier(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import metafrontier
     >>> farms = pd.DataFrame({"soil": list("aabb"), "land": [1, 2, 4, 5], "wheat": 1})
     >>> metafrontier(farms, ["land"], ["wheat"], group="soil").round(2)
        group_score  common_score  gap_ratio  group_size

@@ -10,6 +10,8 @@ from support.dea.scorer import Scorer
 def ranks(scores: pd.Series) -> pd.Series:
     """Rank scores from 1, the best. Equal scores share their best rank.
 
+    >>> import pandas as pd
+    >>> from support.dea import ranks
     >>> ranks(pd.Series([1.0, 0.5, 1.0])).tolist()
     [1, 3, 1]
     """
@@ -35,6 +37,8 @@ def leave_one_out(
     down, among the units that remain) and `largest_gain` (the rise in a score,
     or the fall in a β). The other parameters are those of `score`.
 
+    >>> import pandas as pd
+    >>> from support.dea import leave_one_out
     >>> farms = pd.DataFrame({"land": [1, 2, 4], "wheat": 1}, index=list("ABC"))
     >>> float(leave_one_out(farms, ["land"], ["wheat"]).at["A", "largest_gain"])
     0.5

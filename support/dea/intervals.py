@@ -64,6 +64,8 @@ def bootstrap(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import bootstrap
     >>> farms = pd.DataFrame({"land": [2, 3, 5, 6, 9], "wheat": [4, 5, 6, 9, 10]})
     >>> result = bootstrap(farms, ["land"], ["wheat"], returns="crs", draws=200)
     >>> list(result.columns)

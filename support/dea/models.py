@@ -63,6 +63,8 @@ def sbm(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import sbm
     >>> farms = pd.DataFrame({"land": [2, 4], "wheat": [4, 4], "runoff": [1, 2]})
     >>> result = sbm(farms, ["land"], ["wheat"], ["runoff"])
     >>> result.scores.round(2).tolist(), result.slacks["land"].tolist()
@@ -103,6 +105,8 @@ def radial(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import radial
     >>> farms = pd.DataFrame({"land": [2, 8], "wheat": [4, 8]})
     >>> radial(farms, ["land"], ["wheat"], returns="crs").scores.round(2).tolist()
     [1.0, 0.5]
@@ -141,6 +145,8 @@ def directional(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import directional
     >>> farms = pd.DataFrame({"land": [2, 2], "wheat": [6, 4], "runoff": [1, 2]})
     >>> result = directional(farms, ["land"], ["wheat"], ["runoff"])
     >>> result.scores.round(2).tolist(), result.targets.loc[1].round(2).tolist()
@@ -170,6 +176,8 @@ def score(
     The radial model counts bad outputs as inputs, and alone has an `orientation`. The
     other parameters are those of `sbm`.
 
+    >>> import pandas as pd
+    >>> from support.dea import score
     >>> farms = pd.DataFrame({"land": [2, 8], "wheat": [4, 4], "runoff": [1, 2]})
     >>> score(farms, "land", "wheat", "runoff", model="radial").scores.round(2).tolist()
     [1.0, 0.5]
@@ -190,6 +198,8 @@ def scale_efficiency(
 ) -> pd.DataFrame:
     """Return each row's radial scores, `crs` and `vrs`, and their ratio, `scale`.
 
+    >>> import pandas as pd
+    >>> from support.dea import scale_efficiency
     >>> farms = pd.DataFrame({"land": [2, 8], "wheat": [4, 8]})
     >>> scale_efficiency(farms, ["land"], ["wheat"])["scale"].round(2).tolist()
     [1.0, 0.5]

@@ -60,6 +60,8 @@ def malmquist(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea import malmquist
     >>> farm = pd.DataFrame({"farm": "A", "year": [1, 2], "land": 2, "wheat": [4, 5]})
     >>> change = malmquist(farm, ["land"], ["wheat"], unit="farm", period="year")
     >>> change["malmquist"].round(2).tolist()

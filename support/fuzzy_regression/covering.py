@@ -53,6 +53,8 @@ class CoveringBand(BaseEstimator):
     --------
     Forty simulated ranges, and then the fitted and covering bands at x = 20:
 
+    >>> import numpy as np
+    >>> from support.fuzzy_regression import CoveringBand, FuzzyLinearRegression
     >>> X = np.arange(40.0)[:, None]
     >>> y = 2 * X[:, 0] + np.random.default_rng(0).normal(size=40)
     >>> band = CoveringBand(FuzzyLinearRegression("diamond")).fit(X, y, spread=3)
@@ -140,6 +142,8 @@ def hold_out(
     of a row stay together, so that no test row has been fitted. `copies` numbers
     them alike, from 0, and may do so for the rows of one site.
 
+    >>> import pandas as pd
+    >>> from support.fuzzy_regression import hold_out
     >>> hold_out(pd.DataFrame({"year": [2003, 2001, 2002, 2003]}), "year")
     array([ True, False, False,  True])
     """

@@ -65,6 +65,7 @@ class FuzzyLinearRegression(RegressorMixin, BaseEstimator):
     --------
     The paper's Example 1:
 
+    >>> from support.fuzzy_regression import FuzzyLinearRegression
     >>> X = [[1], [2], [3], [4], [5]]
     >>> y, e = [8.0, 6.4, 9.5, 13.5, 13.0], [1.8, 2.2, 2.6, 2.6, 2.4]
     >>> model = FuzzyLinearRegression("shakouri_nadimi").fit(X, y, spread=e)

@@ -26,6 +26,7 @@ def band_scores(observed: Triangular, fitted: Triangular) -> dict[str, float]:
 
     Examples
     --------
+    >>> from support.fuzzy_regression import Triangular, band_scores
     >>> band_scores(Triangular([1, 5], 1), Triangular([1, 2], 2))["centers_inside"]
     0.5
     """
@@ -71,6 +72,7 @@ def ordinary_interval(
 
     Examples
     --------
+    >>> from support.fuzzy_regression import Triangular, ordinary_interval
     >>> ordinary_interval([[0], [1], [2], [3]], Triangular([0, 2, 1, 3]), [[4]]).center
     array([3.5])
     """

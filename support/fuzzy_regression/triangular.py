@@ -24,6 +24,7 @@ class Triangular:
 
     Examples
     --------
+    >>> from support.fuzzy_regression import Triangular
     >>> low, high = Triangular(8, 2).cut(0.5)
     >>> float(low), float(high)
     (7.0, 9.0)
@@ -68,6 +69,7 @@ def excess(observed: Triangular, band: Triangular) -> np.ndarray:
 
     It is negative for a range that lies inside.
 
+    >>> from support.fuzzy_regression import Triangular, excess
     >>> float(excess(Triangular(11, 138), Triangular(0, 109)))
     40.0
     """
@@ -79,6 +81,7 @@ def possibility_equal(first: Triangular, second: Triangular) -> np.ndarray:
 
     This is sup min(μ₁, μ₂), the height at which the two triangles cross.
 
+    >>> from support.fuzzy_regression import Triangular, possibility_equal
     >>> float(possibility_equal(Triangular(8, 2), Triangular(9, 2)))
     0.75
     """
@@ -93,6 +96,7 @@ def possibility_unequal(first: Triangular, second: Triangular) -> np.ndarray:
     two copies of a fuzzy number, since two vague readings may hide different values.
     It is our definition: the paper's own index is not in the part that we hold.
 
+    >>> from support.fuzzy_regression import Triangular, possibility_unequal
     >>> float(possibility_unequal(Triangular(8, 2), Triangular(9, 2)))
     0.75
     """
@@ -113,6 +117,7 @@ def kim_bishu_error(observed: Triangular, fitted: Triangular) -> np.ndarray:
 
     Examples
     --------
+    >>> from support.fuzzy_regression import Triangular, kim_bishu_error
     >>> float(kim_bishu_error(Triangular(0, 1), Triangular(5, 1)))
     2.0
     """

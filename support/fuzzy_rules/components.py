@@ -87,6 +87,7 @@ def eigen_table(eigenvalues: ArrayLike, min_variance: float = 0.9) -> pd.DataFra
 
     Examples
     --------
+    >>> from support.fuzzy_rules import eigen_table
     >>> eigen_table([3.0, 0.8, 0.2]).reset_index()
       component  eigenvalue  contribution  cumulative   kept
     0       PC1         3.0          0.75        0.75   True

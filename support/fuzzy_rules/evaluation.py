@@ -38,6 +38,8 @@ def losses(predictions: pd.DataFrame) -> pd.DataFrame:
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.fuzzy_rules import losses
     >>> rows = pd.DataFrame({"target": ["a", "b"], "actual": [4, 0], "predicted": 5})
     >>> losses(rows)[["measure", "loss"]]
       measure  loss

@@ -52,6 +52,8 @@ def backtest(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.fuzzy_rules import Panel, backtest
     >>> table = pd.DataFrame({"year": range(5), "x": range(5), "y": [2, 4, 6, 8, 10]})
     >>> panel = Panel(table, period="year", indicators=["x"], targets=["y"])
     >>> backtest(panel, methods=["drift", "level rules"]).iloc[:, 3:6]

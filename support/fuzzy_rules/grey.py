@@ -45,6 +45,7 @@ def grey_model(series: ArrayLike) -> GreyModel:
 
     Examples
     --------
+    >>> from support.fuzzy_rules import grey_model
     >>> grey_model([2.874, 3.278, 3.337, 3.390, 3.679]).ahead([1, 2]).round(3)
     array([3.751, 3.893])
     """

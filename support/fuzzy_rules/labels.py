@@ -34,6 +34,7 @@ class Labels:
 
     Examples
     --------
+    >>> from support.fuzzy_rules import Labels
     >>> Labels(low=[0], high=[10], counts=3).memberships([4])
        Low  Middle  High
     0  0.2     0.8   0.0

@@ -64,6 +64,8 @@ class Panel:
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.fuzzy_rules import Panel
     >>> table = pd.DataFrame({"year": [2000, 2005, 2010, 2020], "x": 1.0, "y": 2.0})
     >>> Panel(table, period="year", indicators=["x"], targets=["y"]).times.tolist()
     [0.0, 1.0, 2.0, 4.0]

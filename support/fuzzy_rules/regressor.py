@@ -49,6 +49,8 @@ class FRBSRegressor(RegressorMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.fuzzy_rules import FRBSRegressor
     >>> X = pd.DataFrame({"waste": [10, 12, 19, 20]})
     >>> cost = pd.Series([5, 6, 8, 9], name="cost")
     >>> model = FRBSRegressor(min_variance=None).fit(X, cost)

@@ -80,6 +80,7 @@ class RuleBase:
 
     Examples
     --------
+    >>> from support.fuzzy_rules import Labels, RuleBase
     >>> base = RuleBase(Labels([0], [10], 2), antecedents=[[0], [1]], values=[5, 9])
     >>> result = base.predict([[2.5], [40]])
     >>> result.predicted, result.no_rule_fired

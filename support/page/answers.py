@@ -30,6 +30,7 @@ def fingerprint(answer: Any, digits: int = 2) -> str:
 
     Letter case and the order of a set do not count, and numbers are rounded.
 
+    >>> from support.page import fingerprint
     >>> fingerprint(["Low", "high"]) == fingerprint({"HIGH", "low"})
     True
     """

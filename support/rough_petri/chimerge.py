@@ -35,6 +35,7 @@ def chi_square(left: Sequence[int], right: Sequence[int]) -> float:
     interval i, and Cⱼ of class j. For a class in neither, Eᵢⱼ is taken to be 0.1.
     `_Packer.score` does the sum, in a quicker form.
 
+    >>> from support.rough_petri import chi_square
     >>> chi_square([2, 0], [0, 2]), chi_square([1, 1], [3, 3])
     (4.0, 0.0)
     """
@@ -117,6 +118,7 @@ class ChiMerge(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     Examples
     --------
+    >>> from support.rough_petri import ChiMerge
     >>> model = ChiMerge().fit([[1], [2], [3], [7], [8], [9]], list("aaabbb"))
     >>> model.cuts_[0].tolist(), model.transform([[-40], [5], [99]]).ravel().tolist()
     ([5.0], [0, 1, 1])

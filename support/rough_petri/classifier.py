@@ -97,6 +97,8 @@ class RoughPetriClassifier(ClassifierMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.rough_petri import RoughPetriClassifier
     >>> lakes = pd.DataFrame({"phosphorus": [5, 8, 12, 48, 60, 90]})
     >>> model = RoughPetriClassifier().fit(lakes, ["clear"] * 3 + ["green"] * 3)
     >>> model.rules_[["if", "then", "support"]].to_numpy().tolist()

@@ -16,6 +16,7 @@ def deal_folds(
     Rows with the same value in `groups`, such as one lake's samples, stay together.
     Unlike scikit-learn's splitters, this accepts a class with fewer rows than folds.
 
+    >>> from support.rough_petri.folds import deal_folds
     >>> sorted(deal_folds(list("aaaabbbb"))[:4].tolist())
     [1, 2, 3, 4]
     """

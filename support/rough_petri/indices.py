@@ -45,6 +45,8 @@ def trophic_index(
     ``nitrogen`` (in `nutrient_unit`), ``permanganate`` (mg/L) or ``secchi`` (m). A
     value that is blank or not above zero has no logarithm, and so gives no part.
 
+    >>> import pandas as pd
+    >>> from support.rough_petri.indices import trophic_index
     >>> trophic_index(pd.DataFrame({"SD": [1.0]}), {"secchi": "SD"}, "Carlson").item()
     60.0
     """

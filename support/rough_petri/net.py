@@ -37,6 +37,7 @@ class PetriNet:
 
     Examples
     --------
+    >>> from support.rough_petri import PetriNet
     >>> net = PetriNet.from_rules([(["warm", "rich"], "bloom"), (["bloom"], "warn")])
     >>> net.trace(["warm", "rich"])["warn"].tolist()
     [False, False, True]

@@ -96,6 +96,8 @@ def reducts(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.rough_petri import reducts
     >>> table = pd.DataFrame({"a": [0, 0, 1], "b": [0, 1, 1], "c": [5, 5, 6]})
     >>> table["state"] = ["low", "medium", "high"]
     >>> [sorted(reduct) for reduct in reducts(table, decision="state")]

@@ -46,6 +46,8 @@ def indiscernibility(table: pd.DataFrame, attributes: Attributes) -> pd.Series:
 
     With B the attributes, the set of row x is ``[x] = {y : b(y) = b(x) for b in B}``.
 
+    >>> import pandas as pd
+    >>> from support.rough_petri import indiscernibility
     >>> table = pd.DataFrame({"water": ["clear", "green", "clear"]})
     >>> indiscernibility(table, ["water"]).tolist()
     [0, 1, 0]
@@ -77,6 +79,8 @@ def approximations(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.rough_petri import approximations
     >>> table = pd.DataFrame({"water": list("ccg"), "bloom": ["no", "yes", "yes"]})
     >>> approximations(table, "bloom").loc["yes"].tolist()
     [[2], [0, 1, 2], np.float64(0.3333333333333333)]

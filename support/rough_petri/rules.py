@@ -48,6 +48,8 @@ def minimal_rules(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.rough_petri import minimal_rules
     >>> table = pd.DataFrame({"a": [0, 0, 1], "b": [0, 1, 1], "state": list("xxy")})
     >>> rules = minimal_rules(table, "state")
     >>> rules[["conditions", "decision", "support"]].to_numpy().tolist()

@@ -30,6 +30,7 @@ def weighted_vote(votes: ArrayLike, weights: ArrayLike, levels: int) -> np.ndarr
 
     Examples
     --------
+    >>> from support.stacking import weighted_vote
     >>> weighted_vote([[0, 1, 1]], [0.9, 0.3, 0.3], levels=2).round(2).tolist()
     [[0.6, 0.4]]
     """
@@ -53,6 +54,7 @@ def decide(probabilities: ArrayLike, costs: ArrayLike = 1.0) -> np.ndarray:
 
     Examples
     --------
+    >>> from support.stacking import decide
     >>> decide([[0.5, 0.5], [0.8, 0.2]]), decide([[0.8, 0.2]], costs=[1, 5])
     (array([1, 0]), array([1]))
     """

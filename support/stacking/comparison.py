@@ -130,6 +130,8 @@ def compare(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.stacking import RiskEnsemble, compare
     >>> table = pd.DataFrame({"lead": [*range(12), *range(100, 106)]})
     >>> labels = pd.Series(["low"] * 12 + ["high"] * 6)
     >>> result = compare(table, labels, RiskEnsemble(search=1, folds=2), folds=2)

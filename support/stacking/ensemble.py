@@ -87,6 +87,8 @@ class RiskEnsemble(RawColumnsMixin, ClassifierMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.stacking import RiskEnsemble
     >>> table = pd.DataFrame({"lead": [1, 2, None, 3, 2, 1, 30, 40, 35, 50]})
     >>> model = RiskEnsemble("paper", search=2).fit(table, ["low"] * 6 + ["high"] * 4)
     >>> model.predict(pd.DataFrame({"lead": [2, 45]})).tolist()

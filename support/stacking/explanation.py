@@ -109,6 +109,9 @@ def explain(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.stacking import RiskEnsemble
+    >>> from support.stacking.explanation import explain
     >>> table = pd.DataFrame({"lead": range(12), "depth": [1, 2, 3] * 4})
     >>> model = RiskEnsemble(["LDA"]).fit(table, ["low"] * 8 + ["high"] * 4)
     >>> explain(model, table.tail(2), table).importance().index[0]

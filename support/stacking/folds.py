@@ -44,6 +44,8 @@ def split(
 ) -> tuple[pd.Index, pd.Index]:
     """Return the index of the training and test rows of a stratified 7:3 split.
 
+    >>> import pandas as pd
+    >>> from support.stacking import split
     >>> labels = pd.Series(["low"] * 30 + ["high"] * 10)
     >>> train, test = split(pd.DataFrame({"x": range(40)}), labels)
     >>> labels[test].value_counts().to_dict()

@@ -70,6 +70,8 @@ class Preparation(RawColumnsMixin, TransformerMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.stacking import Preparation
     >>> table = pd.DataFrame({"lead": [-1, 1, None], "source": ["lake", "lake", None]})
     >>> Preparation().fit_transform(table).tolist()
     [[-1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [0.0, 1.0, 0.0]]

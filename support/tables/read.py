@@ -60,6 +60,7 @@ def read_table(
 
     Examples
     --------
+    >>> from support.tables import read_table
     >>> from support import datasets
     >>> table = read_table(datasets.path("world_panel"), ["Country", "Year"])
     >>> table.loc[2].to_dict()

@@ -19,6 +19,7 @@ PLAIN_SIGNS = FULL_WIDTH | str.maketrans("−–’\xa0\u202f\u2009￥", "--'   
 def as_list(value: Any) -> list[str]:
     """Return the names in a list, in a YAML list, or between commas.
 
+    >>> from support.tables import as_list
     >>> as_list("labour, capital"), as_list('[no, "GDP, real"]'), as_list(None)
     (['labour', 'capital'], ['no', 'GDP, real'], [])
     """
@@ -34,6 +35,7 @@ def as_list(value: Any) -> list[str]:
 def as_flag(value: Any) -> bool:
     """Return the truth value of a setting that may have arrived as text.
 
+    >>> from support.tables import as_flag
     >>> as_flag("false"), as_flag("Yes"), as_flag(True)
     (False, True, True)
     """

@@ -28,6 +28,8 @@ def quartile_sets(scores: pd.Series) -> pd.Series:
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea.learning import quartile_sets
     >>> quartile_sets(pd.Series([0.2, 0.4, 0.6, 0.8])).tolist()
     ['S4', 'S3', 'S2', 'S1']
     >>> quartile_sets(pd.Series([0.2, 0.4, 1, 1, 1])).tolist()
@@ -59,6 +61,8 @@ def ratio_features(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from support.dea.learning import ratio_features
     >>> farm = pd.DataFrame({"land": [2], "wheat": [8], "runoff": [5]})
     >>> ratio_features(farm, ["land"], ["wheat"], ["runoff"])
        wheat / land  (1 / runoff) / land

@@ -46,6 +46,7 @@ class Panel:
 
     Examples
     --------
+    >>> from support.dea.learning import Panel
     >>> from support import datasets
     >>> world = datasets.load("world_panel").query("year >= 2014")
     >>> panel = Panel(world, ["energy"], ["gdp"], unit="country", period="year")

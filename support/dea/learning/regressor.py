@@ -51,6 +51,7 @@ class TunedRegressor(RegressorMixin, BaseEstimator):
 
     Examples
     --------
+    >>> from support.dea.learning import TunedRegressor
     >>> X, y = [[x] for x in range(10)], [0.5 + 0.05 * x for x in range(10)]
     >>> line = TunedRegressor("Linear regression").fit(X, y)
     >>> line.settings_, line.predict([[4]]).round(2).tolist()
@@ -114,6 +115,7 @@ def make_folds(
 
     With fewer than five groups, each is a fold.
 
+    >>> from support.dea.learning import make_folds
     >>> sorted(held.tolist() for _, held in make_folds(4, ["a", "b", "a", "b"]))
     [[0, 2], [1, 3]]
     """
