@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-OVER_THE_CAP = pytest.mark.xfail(strict=True, reason="the two packages pass their cap")
 
 
 def lines_of_code(source):
@@ -33,8 +32,7 @@ def test_only_code_is_counted():
     [
         (["support"], ["support/tables"], 7_300),
         (["support"], [], 9_000),
-        pytest.param(["support", "envirobook"], [], 14_500, marks=OVER_THE_CAP),
-        (["support", "envirobook"], [], 14_850),  # until that is met, they may not grow
+        (["support", "envirobook"], [], 14_500),
     ],
 )
 def test_the_code_is_within_its_cap(folders, without, most):
