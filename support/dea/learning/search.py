@@ -45,7 +45,6 @@ def search(
     --------
     >>> import numpy as np
     >>> from support.dea.learning import MODELS, search
-    >>> from support.dea.learning import MODELS
     >>> x, rows = np.arange(8.0), np.arange(8)
     >>> halves = [(rows[::2], rows[1::2]), (rows[1::2], rows[::2])]
     >>> line = MODELS["Linear regression"]
