@@ -132,9 +132,8 @@ def html(book, page):
 @pytest.fixture
 def book(tmp_path):
     book = tmp_path / "tiny book"
-    ignore = shutil.ignore_patterns("__pycache__")
     for folder in "support", "envirobook", "book/_static":
-        shutil.copytree(ROOT / folder, book / folder, ignore=ignore)
+        shutil.copytree(ROOT / folder, book / folder)
     for file in "_config.yml", "book/holds_up.md":
         shutil.copy(ROOT / file, book / file)
     (book / "book/teaching.md").write_text("# Teaching")
@@ -176,14 +175,15 @@ def test_a_change_reruns_only_what_it_affects(book):
         ("from support import page; page.check(1, key='0', hint='')", "Self-check"),
     ],
 )
-def test_a_faulty_cell_fails_every_build_and_leaves_no_site(book, code, problem):
+def test_a_faulty_cell_fails_the_build_and_leaves_no_site_or_output(
+    book, code, problem
+):
     (book / "notebooks/checks/tiny.py").unlink()
     write_notebook(book, "lessons/reader", f"x = 1\n\n# %%\n{code}")
     (book / "_build/html").mkdir(parents=True)
-    for _ in range(2):
-        printed = run(book, BUILD, fails=True)
-        assert f"Error: lessons/reader, cell 3: {problem}" in printed
-        assert not (book / "_build/html").exists()
+    assert f"Error: lessons/reader, cell 3: {problem}" in run(book, BUILD, fails=True)
+    assert not (book / "_build/html").exists()
+    assert not (book / "_build/executed/lessons/reader.json").exists()  # so it reruns
 
 
 def test_both_commands_build_the_same_site_and_keep_it_current(book):

@@ -32,6 +32,7 @@ def type_out(name, monkeypatch):
     """Run the cells that a reader sees, and yield each guard's complaint."""
     for shows in ("figure", "slider", "table", "say"):
         monkeypatch.setattr(page, shows, lambda *_, **__: plt.close("all"))
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # other tests have the other cores
     monkeypatch.setitem(plt.rcParams, "text.parse_math", False)  # a lesson sets it
     typed, guarded = {}, {}
     for cell in fold(read_notebook(name).cells):
