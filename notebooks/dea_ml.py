@@ -85,7 +85,7 @@ study, words = report.begin(
 given = study.given  # the same parameters, each in its own type
 setup = steps.Setup(study)
 panel = setup.panel
-report.inputs(study)
+report.inputs(words)
 
 # %% [markdown]
 # ## The scores to predict

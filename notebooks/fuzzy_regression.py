@@ -87,7 +87,7 @@ study, words = report.begin(
     seed=seed,
 )
 setup = steps.Setup(study)
-report.inputs(study)
+report.inputs(words)
 
 # %% [markdown]
 # ## The fitted band

@@ -88,7 +88,7 @@ study, words = report.begin(
 )
 given = study.given  # the same parameters, each in its own type
 setup = steps.Setup(study)
-report.inputs(study)
+report.inputs(words)
 
 # %% [markdown]
 # We begin with each column's mean and standard deviation. A deviation above the

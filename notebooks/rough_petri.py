@@ -103,7 +103,7 @@ study, words = report.begin(
 )
 given = study.given  # the same parameters, each in its own type
 setup = steps.Setup(study)
-report.inputs(study)
+report.inputs(words)
 page.say(words.classes(setup))
 
 # %% [markdown]

@@ -89,7 +89,7 @@ study, words = report.begin(
 )
 given = study.given  # the same parameters, each in its own type
 setup = steps.Setup(study)
-report.inputs(study)
+report.inputs(words)
 
 # %% [markdown]
 # ## The levels and the features

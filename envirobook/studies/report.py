@@ -48,11 +48,11 @@ def begin(name: str, /, **parameters: Any) -> tuple[Study, Any]:
     return study, wording(name, study)
 
 
-def inputs(study: Study) -> None:
+def inputs(words: Any) -> None:
     """Say what was read and which rows were left out, and record that for run.json."""
-    refuse_other_units(study)
+    refuse_other_units(study := words.study)
     columns = {name: _summary(cells) for name, cells in study.table.items()}
-    markup = wording(study.about["name"], study).frame.inputs(columns, unmatched(study))
+    markup = words.frame.inputs(columns, unmatched(study))
     show(markup, plain(markup), left_out=study.left_out)
 
 
