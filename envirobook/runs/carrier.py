@@ -26,7 +26,7 @@ def carry(
     for name, frame in frames.items():
         frame.to_pickle(file := tables.with_stem(name))
         reading += f"{name} = _pandas.read_pickle({str(file)!r})\n"
-    writing = f"_pandas.to_pickle(facts.tables(), {str(tables)!r})"
+    writing = f"_pandas.to_pickle(study.results, {str(tables)!r})"
     at = [tagged(cell, "parameters") for cell in notebook.cells].index(True)
     notebook.cells.insert(at + 1, new_code_cell(reading, metadata=CARRIER))
     notebook.cells.append(new_code_cell(writing, metadata=CARRIER))

@@ -61,6 +61,8 @@ class Study:
         Sentences that the answer must carry, on what could make it wrong.
     files : dict
         Figures and the like, by their paths, for `save` to write beside the tables.
+    results : dict
+        The tables that `save` was given.
     """
 
     table: pd.DataFrame
@@ -77,6 +79,7 @@ class Study:
     new: pd.DataFrame | None = field(default=None, repr=False)
     doubts: list[str] = field(default_factory=list, repr=False)
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    results: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def others(self) -> pd.DataFrame:
@@ -170,6 +173,7 @@ class Study:
         An index is written only if it is named. `files` maps more file names to their
         text. Nothing is written if `output_dir` is empty.
         """
+        self.results = tables
         if output_dir in ("", None):
             return
         folder = Path(str(output_dir)).expanduser()
