@@ -64,7 +64,7 @@ def tables(file: Path) -> dict[str, pd.DataFrame]:
     model = RoughPetriClassifier(max_rules=12).fit(X, y)
     held_out = validate_rules(model, X, y, deal_folds(y)).held_out
     rules = model.rules_.assign(
-        held_out_confidence=held_out_confidence(model, y, held_out)
+        held_out_confidence=held_out_confidence(model, y, held_out, useful=True)
     )
     deals = RepeatedStratifiedKFold(n_splits=4, n_repeats=5, random_state=1)
     folds = pd.DataFrame(fold_scores(X, y, *fold) for fold in deals.split(X, y))
